@@ -1,0 +1,3 @@
+from medsem.cli.main import main
+
+main()

@@ -1,0 +1,181 @@
+"""Printing. Users' text is shown as text: neither rich's markup nor a terminal's escape codes act in it."""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+    from medsem.indexing.account import Account
+    from medsem.indexing.search import Hit
+    from medsem.records import Annotation, Mention, Progress
+    from medsem.safety.disproportionality import Estimate
+    from medsem.safety.signals import Signal
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_LINE_BREAKS_IN_JSON = {0x85: "\\u0085", 0x2028: "\\u2028", 0x2029: "\\u2029"}
+_SIGNALS_SHOWN = 20
+_LOG_SECONDS = 30
+
+
+def json_lines(items: Iterable[Mapping[str, Any]]) -> None:
+    for item in items:
+        print(json.dumps(item, ensure_ascii=False).translate(_LINE_BREAKS_IN_JSON))
+
+
+def warning(message: str, kind: str = "Warning") -> None:
+    print(f"{kind}:", "\n".join(map(_plain, message.split("\n"))), file=sys.stderr)
+
+
+def log_to_stderr() -> None:
+    import logging
+
+    logger = logging.getLogger("medsem")
+    logger.handlers, logger.propagate = [logging.StreamHandler()], False
+    logger.setLevel(logging.INFO)
+
+
+@contextmanager
+def progress(label: str, enabled: bool = True) -> Iterator[Progress | None]:
+    """A bar on a terminal, and elsewhere a line now and then."""
+    if not enabled:
+        yield None
+    elif sys.stderr.isatty():
+        from rich import progress as bars
+        from rich.console import Console
+
+        with bars.Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+            task = bar.add_task(label, total=None)
+            yield lambda done, total: bar.update(task, completed=done, total=total)
+    else:
+        last = time.monotonic()
+
+        def log(done: int, total: int) -> None:
+            nonlocal last
+            if time.monotonic() - last > _LOG_SECONDS:
+                print(f"{label}: {done:,} of {total:,} rows", file=sys.stderr)
+                last = time.monotonic()
+
+        yield log
+
+
+def account(result: Account) -> None:
+    from medsem.formats.reviews import row_ranges
+
+    for source in result.sources:
+        print(_plain(f"{source.name} ({', '.join(f'{role}: {name}' for role, name in source.columns.items())})"))
+        print(f"  {'read':<15}{source.read:>9,}")
+        for outcome, count in source.counts.items():
+            reasons = [
+                _plain(f"  {reason}: row {row_ranges(rows, 8)}")
+                for (kind, reason), rows in source.set_aside.items()
+                if kind == outcome
+            ]
+            print(f"  {outcome.replace('_', ' '):<15}{count:>9,}" + f"\n{'':26}".join(reasons))
+        if source.replaced:
+            print(
+                f"  {len(source.replaced):,} replaced an earlier text of the same id: row {row_ranges(source.replaced, 8)}"
+            )
+    print(f"Reviews in the index: {result.reviews:,}")
+
+
+def annotations(results: Iterable[Annotation]) -> None:
+    for result in results:
+        about = ", ".join(drug.name for drug in result.drugs)
+        print(_plain(f"{result.id} ({result.language}){about and ', about ' + about}"))
+        rows = [
+            (m.label, m.text, m.status, ", ".join(m.concepts), _other_codes(m), f"{m.score:.2f}")
+            for m in result.mentions
+        ]
+        _table(("Label", "Text", "Status", "Concept", "Code", ">Score"), rows, "Nothing found.")
+        print()
+    print("A tag is not a diagnosis.")
+
+
+def hits(results: Sequence[Hit]) -> None:
+    rows = [(hit.id, f"{hit.source}, row {hit.row}", f"{hit.score:.2f}", _snippet(hit)) for hit in results]
+    _table(("Id", "Where", ">Score", "Text"), rows, "No review has all these words.")
+
+
+def signals(results: Sequence[Signal], every_pair: bool) -> None:
+    from medsem.safety.findings import CAUTION
+
+    flagged = sum(signal.flagged for signal in results)
+    shown = results if every_pair else results[: max(flagged, _SIGNALS_SHOWN)]
+    rows = [
+        (
+            "*" * s.flagged,
+            s.drug,
+            s.reaction + " †" * bool(s.ror and s.note),
+            *map(str, (s.a, s.b, s.c, s.d)),
+            _interval(s.ror) or s.note,
+            *(f"{estimate.value:.2f}" if estimate else "" for estimate in (s.prr, s.ic)),
+        )
+        for s in shown
+    ]
+    headers = ("", "Drug", "Reaction", ">a", ">b", ">c", ">d", ">ROR (95%)", ">PRR", ">IC")
+    _table(headers, rows, "No review ties a coded reaction to a drug.")
+    if results:
+        print(
+            f"\n* Flagged: {flagged} of {len(results)} pairs." + " --all lists them all." * (len(shown) < len(results))
+        )
+        print("† A cell is zero, so 0.5 was added to each.")
+        print("a, b: the drug's reviews with and without the reaction; c, d: other drugs' reviews.")
+        print(CAUTION)
+
+
+def scores(result: Mapping[str, Any]) -> None:
+    rows = [
+        (label, *(f"{row[key]:.1f}" for key in ("precision", "recall", "f1")), str(row["mentions"]))
+        for label, row in {**result["labels"], "all (micro)": result}.items()
+    ]
+    _table(("Label", ">Precision", ">Recall", ">F1", ">Mentions"), rows, "")
+    print("\n95% interval of micro F1: {} to {}.".format(*result["f1_interval"]), end=" ")
+    print(_plain(f"Scheme {result['scheme']}, {result['reviews']} reviews."))
+
+
+def _table(headers: Sequence[str], rows: Sequence[Sequence[str | Text]], if_empty: str) -> None:
+    """A header that starts with ">" is aligned right."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for header in headers:
+        is_number = header.startswith(">")
+        table.add_column(
+            header.lstrip(">"), justify="right" if is_number else "left", no_wrap=is_number, overflow="fold"
+        )
+    for row in rows:
+        table.add_row(*(Text(_plain(cell)) if isinstance(cell, str) else cell for cell in row))
+    Console(width=None if sys.stdout.isatty() else 200).print(table if rows else if_empty)
+
+
+def _snippet(hit: Hit) -> Text:
+    from rich.text import Text
+
+    start = max(hit.spans[0][0] - 50, 0) if hit.spans else 0
+    text = Text(_plain(hit.text))
+    for span in hit.spans:
+        text.stylize("bold red", *span)
+    return Text.assemble("…" * (start > 0), text[start : start + 140], "…" * (len(text) > start + 140))
+
+
+def _other_codes(mention: Mention) -> str:
+    return ", ".join(f"{code.system} {code.code}" for code in mention.codes if code.code not in mention.concepts)
+
+
+def _interval(estimate: Estimate | None) -> str:
+    return "{:.1f} ({:.1f}-{:.1f})".format(*estimate) if estimate else ""
+
+
+def _plain(text: str) -> str:
+    return _CONTROL.sub(" ", text)

@@ -1,0 +1,81 @@
+"""CSV and its relatives: the separator and the quoting are found from the file."""
+
+import csv
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from medsem.errors import InputError
+from medsem.formats.files import open_text
+from medsem.formats.rows import HEADER_WITHIN, LONGEST_CELL, Recognise, Row, Table, find_header, table_under
+
+# The first occurs in no text. It reads a file of one column, whose commas are part of its cells.
+_ONE_COLUMN = "\x1f"
+_SEPARATORS = (_ONE_COLUMN, "\t", ";", ",", "|")
+_HEAD_LINES = 500
+
+
+class _BrokenQuoteError(InputError):
+    pass
+
+
+def read_delimited(path: Path, recognise: Recognise) -> Table:
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
+    separator, header = sniff(path, recognise)
+    return table_under(header, path, partial(_grid, path, separator, _is_quoted(path, separator, header)))
+
+
+def sniff(path: Path, recognise: Recognise) -> tuple[str, Row]:
+    """The separator under which the header is best recognised, and then has most rows as wide as itself."""
+    with open_text(path) as stream:
+        lines = list(islice(iter(partial(stream.readline, 100_000), ""), _HEAD_LINES))
+    candidates = []
+    for separator in _SEPARATORS:
+        head = list(islice(_parse(path, lines, separator, quoted=True, strict=False), HEADER_WITHIN))
+        if header := find_header(head, recognise):
+            width = len(header.cells)
+            alike = sum(len(row.cells) == width for row in head if row.number >= header.number and width > 1)
+            known = recognise(header.cells)
+            # Commas in prose make many rows of two cells; only a header can vouch for a separator against them.
+            candidates.append(((known, alike if known or 2 * alike > len(head) else 0), separator, header))
+    if not candidates:
+        raise InputError(f"{path} is empty. It needs a row of headers, then a row for each record.")
+    _, separator, header = max(candidates, key=lambda candidate: candidate[0])
+    return separator, header
+
+
+def _is_quoted(path: Path, separator: str, header: Row) -> bool:
+    """False for a file whose quotes are plain text. An open quote is never allowed to swallow the rows after it."""
+    try:
+        for _ in _grid(path, separator, quoted=True):
+            pass
+    except _BrokenQuoteError:
+        rows = (row for row in _grid(path, separator, quoted=False) if row.number >= header.number and row.filled)
+        if any(len(row.cells) != len(header.cells) for row in rows):
+            raise
+        return False
+    return True
+
+
+def _grid(path: Path, separator: str, quoted: bool) -> Iterator[Row]:
+    with open_text(path) as stream:
+        yield from _parse(path, stream, separator, quoted=quoted, strict=True)
+
+
+def _parse(path: Path, lines: Iterable[str], separator: str, *, quoted: bool, strict: bool) -> Iterator[Row]:
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    reader = csv.reader(lines, delimiter=separator, quoting=quoting, strict=strict, skipinitialspace=_padded(separator))
+    number = 0
+    try:
+        for number, cells in enumerate(reader, 1):
+            yield Row(number, cells)
+    except csv.Error as error:
+        raise _BrokenQuoteError(
+            f"{path}, row {number + 1}: {error}. Close the quote, and double any quote inside a quoted cell. "
+            f"A cell may hold {LONGEST_CELL:,} characters."
+        ) from None
+
+
+def _padded(separator: str) -> bool:
+    return separator in ",;|"

@@ -1,0 +1,151 @@
+"""The one table reader. Every cell comes out as text, so `007` is not 7."""
+
+import io
+import json
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from medsem.errors import InputError
+from medsem.formats.delimited import read_delimited, sniff
+from medsem.formats.files import kind_of, open_bytes, open_text
+from medsem.formats.rows import HEADER_WITHIN, Recognise, Row, Table, cell_text, find_header, table_under
+
+_TEXT_COLUMNS = ("id", "text")
+
+
+def read_tables(path: Path, recognise: Recognise) -> list[Table]:
+    """One table, or one for each sheet of a workbook that is not blank."""
+    if path.is_dir():
+        return [_read_folder(path)]
+    match kind_of(path):
+        case ".xlsx" | ".xlsm" | ".xlsb" | ".xls" | ".ods":
+            return _read_workbook(path, recognise)
+        case ".parquet":
+            return [_read_parquet(path)]
+        case ".jsonl" | ".ndjson" | ".json":
+            return [_read_json(path)]
+        case ".txt" if not _is_saved_table(path, recognise):
+            return [Table(path, _TEXT_COLUMNS, partial(_text_rows, path.parent, [path]))]
+    return [read_delimited(path, recognise)]
+
+
+def json_items(path: Path) -> Iterator[tuple[int, dict[str, Any] | str]]:
+    """Each line of JSON Lines, or each item of a JSON list, by its number: an object, or what is wrong with it."""
+    with open_text(path) as stream:
+        is_list = stream.read(1000).lstrip().startswith("[")
+        stream.seek(0)
+        try:
+            items: Iterable[Any] = json.load(stream) if is_list else map(_json_line, stream)
+        except (json.JSONDecodeError, RecursionError) as error:
+            raise InputError(f"{path} is not valid JSON ({error}). Mend it, or export it again.") from None
+        for number, item in enumerate(items, 1):
+            if isinstance(item, ValueError | RecursionError):
+                yield number, f"not valid JSON ({getattr(item, 'msg', 'too deep')}): write one whole object a line"
+            else:
+                yield number, item if isinstance(item, dict) else 'not a JSON object: write {"text": "..."}'
+
+
+def _json_line(line: str) -> Any:
+    try:
+        return json.loads(line) if line.strip() else {}
+    except (ValueError, RecursionError) as error:
+        return error
+
+
+def _read_json(path: Path) -> Table:
+    columns = tuple(dict.fromkeys(key for _, item in json_items(path) if isinstance(item, dict) for key in item))
+    if not columns:
+        raise InputError(f'{path} holds no JSON objects. Write one a line, such as {{"id": "1", "text": "..."}}.')
+
+    def rows() -> Iterator[Row]:
+        for number, item in json_items(path):
+            if isinstance(item, str):
+                yield Row(number, problem=item)
+            else:
+                yield Row(number, [cell_text(item.get(column)) for column in columns])
+
+    return Table(path, columns, rows)
+
+
+def _read_workbook(path: Path, recognise: Recognise) -> list[Table]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
+
+    def grid(sheet: Any) -> Iterator[Row]:
+        # The rows above the first filled one are given too, so the numbers are the sheet's own.
+        for number, cells in enumerate(sheet.iter_rows(), 1):
+            yield Row(number, [cell_text(cell) for cell in cells])
+
+    try:
+        with open_bytes(path) as stream, CalamineWorkbook.from_filelike(stream) as workbook:
+            names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+            sheets = [workbook.get_sheet_by_name(name) for name in names]
+    except CalamineError as error:
+        raise InputError(
+            f"{path} cannot be read as a workbook ({error}). It may be damaged or have a password: "
+            "open it in a spreadsheet program and save it again as XLSX."
+        ) from None
+    tables = []
+    for sheet in sheets:
+        if sheet.start is not None:
+            head = list(islice((row for row in grid(sheet) if row.filled), HEADER_WITHIN))
+            if header := find_header(head, recognise):
+                tables.append(table_under(header, path, partial(grid, sheet), sheet.name))
+    if not tables:
+        raise InputError(f"{path} is empty. It needs a row of headers, then a row for each record.")
+    return tables
+
+
+def _read_parquet(path: Path) -> Table:
+    import pyarrow
+    import pyarrow.parquet
+
+    def read(take: Callable[[Any], Iterable[Any]]) -> Iterator[Any]:
+        try:
+            with open_bytes(path) as stream:
+                # Parquet is read from its end, which a gzip stream cannot seek to.
+                source = io.BytesIO(stream.read()) if path.suffix.lower() == ".gz" else stream
+                yield from take(pyarrow.parquet.ParquetFile(source))
+        except pyarrow.ArrowException as error:
+            raise InputError(f"{path} cannot be read as Parquet ({error}). Export it again.") from None
+
+    def rows(file: Any) -> Iterator[Row]:
+        batches = file.iter_batches(1000)
+        values = (row for batch in batches for row in zip(*(column.to_pylist() for column in batch), strict=True))
+        return (Row(number, [cell_text(value) for value in row]) for number, row in enumerate(values, 1))
+
+    return Table(path, tuple(read(lambda file: file.schema_arrow.names)), partial(read, rows))
+
+
+def _read_folder(folder: Path) -> Table:
+    files = sorted(
+        path
+        for path in folder.rglob("*")
+        if path.is_file() and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+    )
+    texts = [path for path in files if kind_of(path) == ".txt"]
+    others = [path.name for path in files if kind_of(path) != ".txt"]
+    if not texts:
+        raise InputError(f"{folder} holds no .txt files. Give a folder of text files, or name each table in it.")
+    notes = (f"{len(others)} files that are not .txt were not read, such as {others[0]}",) if others else ()
+    return Table(folder, _TEXT_COLUMNS, partial(_text_rows, folder, texts), notes=notes)
+
+
+def _text_rows(folder: Path, files: list[Path]) -> Iterator[Row]:
+    for number, path in enumerate(files, 1):
+        name = path.relative_to(folder).as_posix()
+        try:
+            with open_text(path) as stream:
+                text = stream.read()
+        except InputError as error:
+            yield Row(number, problem=str(error).replace(str(path), name))
+        else:
+            yield Row(number, [name[: name.lower().rindex(".txt")], text])
+
+
+def _is_saved_table(path: Path, recognise: Recognise) -> bool:
+    """Spreadsheets save tab-separated tables as .txt; any other .txt is one text."""
+    separator, header = sniff(path, recognise)
+    return recognise(header.cells) >= (1 if separator == "\t" else 2)

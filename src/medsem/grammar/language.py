@@ -1,0 +1,36 @@
+"""Which language a review is written in."""
+
+import re
+from collections.abc import Sequence
+
+from medsem.grammar.tokens import CYRILLIC, LATIN
+from medsem.grammar.words import Word
+
+UNDETERMINED = "und"
+
+_OTHER_CYRILLIC = re.compile("[іїєґўәғқңөұүһђјљњћџ]")
+_ENGLISH = frozenset(
+    {"i", "the", "and", "it", "to", "my", "of", "was", "is", "this", "for", "have", "had", "not", "with", "but"}
+    | {"after", "from", "took", "got", "very", "gave", "side", "that", "on", "been", "felt", "works", "good", "bad"}
+)
+
+
+def detect_language(words: Sequence[Word]) -> str:
+    """ "ru", "en", or "und" for any other language and for a text with no words."""
+    spelt = [word for word in words if word.form[:1].isalpha()]
+    cyrillic = [word for word in spelt if CYRILLIC.match(word.form)]
+    # Brand names and links put many Latin words into a Russian review; the reverse is rare.
+    if cyrillic and 3 * len(cyrillic) >= len(spelt):
+        return UNDETERMINED if _is_other_cyrillic(cyrillic) else "ru"
+    latin = [word.form for word in spelt if LATIN.match(word.form)]
+    if 2 * len(latin) <= len(spelt):
+        return UNDETERMINED
+    if len(latin) < 8:
+        return "en" if all(form.isascii() for form in latin) else UNDETERMINED
+    return "en" if 20 * sum(form in _ENGLISH for form in latin) >= len(latin) else UNDETERMINED
+
+
+def _is_other_cyrillic(words: Sequence[Word]) -> bool:
+    foreign = sum(bool(_OTHER_CYRILLIC.search(word.form)) for word in words)
+    unknown = sum(not word.known for word in words)
+    return 8 * foreign >= len(words) or (len(words) >= 20 and 5 * unknown >= 2 * len(words))

@@ -1,0 +1,1 @@
+"""The SQLite index: storing, filling and searching it."""

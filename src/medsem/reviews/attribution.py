@@ -1,0 +1,124 @@
+"""Which drugs a review is about, and which of them each reaction and complaint belongs to."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from medsem.grammar.text import Text
+from medsem.records import DRUG, INDICATION, REACTION, Drug, Mention, Relation
+from medsem.thesaurus.linker import uncoded_drug
+
+
+def _lemmas(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_TAKING = _lemmas(
+    "пить выпить попить пропить пропивать принимать принять прием давать дать колоть проколоть мазать намазать капать "
+    "закапать ставить поставить назначить назначать прописать выписать помочь помогать перейти использовать применять "
+    "пользоваться пробовать попробовать купить покупать лечить лечиться"
+)
+_CAUSE = _lemmas("от после из-за на фон")
+_BETWEEN = _lemmas("прием курс применение таблетка укол сироп препарат этот первый")
+_CAUSES = _lemmas("вызвать вызывать спровоцировать")
+_IN_PASSING = _lemmas("состав вещество компонент содержать входить аналог отличие вместо чем сравнение")
+_EARLIER = _lemmas("раньше ранее прежде когда-то")
+_NEAR = 5
+_NEIGHBOURS = 6
+
+
+class _Named(NamedTuple):
+    """A drug's mention, with its first token and what the words around it say."""
+
+    number: int
+    at: int
+    drug: Drug
+    is_taken: bool
+    is_blamed: bool
+    is_in_passing: bool
+    is_earlier: bool
+
+
+def attribute(
+    text: Text, mentions: Sequence[Mention], stated: Sequence[Drug]
+) -> tuple[tuple[Drug, ...], tuple[Relation, ...]]:
+    """`stated` are the drugs of the drug column. Without them, the review is about the drugs that it says were taken."""
+    named = [_named(text, number, mention) for number, mention in enumerate(mentions) if mention.label == DRUG]
+    named = [one for one in named if not one.is_in_passing] or named
+    main = _main(named)
+    in_focus = [one for one in named if one.drug.key == main or (one.is_taken and not one.is_earlier)]
+    owners = {
+        number: owner
+        for number, mention in enumerate(mentions)
+        if mention.label in (REACTION, INDICATION) and (owner := _owner(text, mention, named, in_focus))
+    }
+    about = stated or [one.drug for one in (*named, *owners.values()) if one.is_taken or one.drug.key == main]
+    drugs = {drug.key: drug for drug in [*about, *(() if stated else (owner.drug for owner in owners.values()))]}
+    findings: dict[str, list[int]] = {key: [] for key in drugs}
+    names_its_drug = any(one.drug.key in drugs for one in named)
+    for number, mention in enumerate(mentions):
+        if mention.label not in (REACTION, INDICATION):
+            continue
+        owner = owners.get(number)
+        if owner and owner.drug.key in drugs:
+            findings[owner.drug.key].append(number)
+        # A review of one drug that blames another for a reaction is no evidence against the first.
+        elif not (owner and owner.drug.concept and names_its_drug and _blames(text, mention, owner)):
+            for numbers in findings.values():
+                numbers.append(number)
+    return (
+        tuple(replace(drug, findings=tuple(findings[key])) for key, drug in drugs.items()),
+        tuple(
+            Relation(f"{REACTION}-{DRUG}", number, owner.number)
+            for number, owner in owners.items()
+            if mentions[number].label == REACTION
+        ),
+    )
+
+
+def _named(text: Text, number: int, mention: Mention) -> _Named:
+    place = text.covering((mention.start, mention.end))
+    clause, sentence = text.clause_at(place.start), text.sentence_at(place.start)
+    before = range(max(sentence.start, place.start - _NEAR), place.start)
+    after = range(place.stop, min(clause.stop, place.stop + _NEAR))
+    nearest = [at for at in before if text.words[at].form[0].isalnum() and at >= clause.start]
+    # "после приёма таблеток X" blames X, but "от простуды пью X" does not.
+    governing = [at for at in nearest if not text.has_lemma([at], _BETWEEN)][-1:]
+    own = next((code for code in mention.codes if code.code in mention.concepts), None)
+    return _Named(
+        number,
+        place.start,
+        Drug(own.code, own.name) if own else uncoded_drug(mention.text),
+        is_taken=text.has_lemma([*nearest, *after], _TAKING),
+        is_blamed=text.has_lemma(governing, _CAUSE) or text.has_lemma(after, _CAUSES),
+        is_in_passing=text.has_lemma(before, _IN_PASSING) and not text.has_lemma(nearest[-1:], _TAKING),
+        is_earlier=text.has_lemma(before, _EARLIER),
+    )
+
+
+def _main(named: Sequence[_Named]) -> str | None:
+    """The drug named most often; among equals a known one, then a present one, then the first."""
+    counts = Counter(one.drug.key for one in named)
+    best = max(named, key=lambda one: (counts[one.drug.key], bool(one.drug.concept), not one.is_earlier), default=None)
+    return best.drug.key if best else None
+
+
+def _owner(text: Text, finding: Mention, named: Sequence[_Named], in_focus: Sequence[_Named]) -> _Named | None:
+    at = text.covering(finding.spans[0]).start
+    sentence, clause = text.sentence_at(at), text.clause_at(at)
+    split = bisect_left(named, at, key=lambda one: one.at)
+    before = [one for one in reversed(named[max(split - _NEIGHBOURS, 0) : split]) if one.at in sentence]
+    after = [one for one in named[split : split + _NEIGHBOURS] if one.at in sentence]
+    # A drug named after a reaction is often its cure ("началась сыпь, дали супрастин"), unless it is blamed.
+    if finding.label == REACTION:
+        after = [one for one in after if one.is_blamed]
+    in_clause = sorted((one for one in before + after if one.at in clause), key=lambda one: abs(one.at - at))
+    latest = max(bisect_left(in_focus, at, key=lambda one: one.at) - 1, 0)
+    return next(iter([*in_clause, *before, *after, *in_focus[latest : latest + 1]]), None)
+
+
+def _blames(text: Text, finding: Mention, owner: _Named) -> bool:
+    is_near = owner.at in text.sentence_at(text.covering(finding.spans[0]).start)
+    return finding.label == REACTION and owner.is_blamed and is_near

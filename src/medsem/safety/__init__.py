@@ -1,0 +1,1 @@
+"""Shares and disproportionality, from an index."""

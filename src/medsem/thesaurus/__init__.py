@@ -1,0 +1,1 @@
+"""Concepts, the starter vocabulary and the linker."""

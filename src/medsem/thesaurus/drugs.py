@@ -1,0 +1,100 @@
+"""Drug names to ingredients. A name matches in any case ending, and misspelt only if no other drug sounds the same."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+
+from medsem.grammar.tokens import Token, normalize, split_hyphens, tokenize
+from medsem.grammar.words import analyze
+from medsem.thesaurus.concepts import Concept, Match
+from medsem.thesaurus.spelling import APPROXIMATE, SHORTEST_MISSPELT, sound
+
+_ENDINGS = re.compile(r"(?<=...)(?:ами|ями|[ое]го|[ое]му|[ыиоеая][мх]|[ое]в|[аяуюеыиоьй]|'s){1,3}$")
+_LONGEST_NAME = 5
+# After a brand these mean another composition: "Энап Н" is not "Энап".
+_OTHER_PRODUCT = {"плюс", "plus", "н", "нд", "нл", "hct", "комби", "combi", "дуо", "duo", "d", "dm", "pm"}
+
+
+class DrugMatcher:
+    def __init__(self, concepts: Iterable[Concept]) -> None:
+        self._concepts = {concept.code: concept for concept in concepts}
+        self._names: defaultdict[tuple[int, str], set[str]] = defaultdict(set)
+        self._beginnings: set[str] = set()
+        for concept in self._concepts.values():
+            for term in concept.terms:
+                parts = [part.text for part in _parts(tokenize(term)) if part.text != "+"]
+                self._beginnings.add(sound("".join(parts))[:3])
+                for key in _keys(parts):
+                    self._names[key].add(concept.code)
+        self._by_ingredients = {frozenset(concept.name.split(" + ")): concept for concept in self._concepts.values()}
+
+    def find(self, tokens: Sequence[Token]) -> Iterator[Match]:
+        """The longest name at each place, from left to right."""
+        parts, position = _parts(tokens), 0
+        while position < len(parts):
+            length, match = self._longest(parts[position : position + _LONGEST_NAME + 1])
+            if match:
+                yield match
+            position += length
+
+    def name_at(self, tokens: Sequence[Token]) -> Match | None:
+        """The longest name that starts at the first token, which is a word."""
+        return self._longest(_parts(tokens))[1] if self._may_begin(normalize(tokens[0].text)) else None
+
+    def combination(self, ingredients: Iterable[Concept]) -> Concept | None:
+        return self._by_ingredients.get(frozenset(name for drug in ingredients for name in drug.name.split(" + ")))
+
+    def _may_begin(self, form: str) -> bool:
+        return len(beginning := sound(form.partition("-")[0])[:3]) < 3 or beginning in self._beginnings
+
+    def _longest(self, parts: Sequence[Token]) -> tuple[int, Match | None]:
+        if not self._may_begin(parts[0].text):
+            return 1, None
+        for length in range(min(len(parts), _LONGEST_NAME), 0, -1):
+            words = [part.text for part in parts[:length] if part.text != "+"]
+            if parts[length - 1].text == "+" or not all(word[0].isalnum() for word in words):
+                continue
+            if found := self._look_up(words):
+                if length < len(parts) and parts[length].text in _OTHER_PRODUCT:
+                    return length + 1, None
+                return length, Match(*found, parts[0].start, parts[length - 1].end)
+        return 1, None
+
+    def _look_up(self, words: Sequence[str]) -> tuple[Concept, float] | None:
+        for level, key in _keys(words):
+            if len(codes := self._names.get((level, key), ())) == 1:
+                concept = self._concepts[next(iter(codes))]
+                if level < 2:
+                    return concept, 1.0
+                if len(key) >= SHORTEST_MISSPELT and not all(analyze(word).known for word in words):
+                    return concept, APPROXIMATE
+        return None
+
+
+def name_key(name: str) -> str:
+    """The same for every case and harmless misspelling of a name."""
+    return " ".join(sound(_base(part.text)) for part in _parts(tokenize(name)) if part.text[0].isalnum())
+
+
+def _keys(words: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """As written, without endings, and by sound. Spaces and hyphens do not count."""
+    joined = "".join(words)
+    yield 0, joined
+    bases = ["".join(map(_base, words))]
+    # Joining "нурофен" and "и" would make a case form of the first.
+    if len(words) > 1 and len(words[-1]) > 3:
+        bases.append(_base(joined))
+    yield from ((1, base) for base in bases)
+    yield from ((2, sound(base)) for base in bases)
+
+
+@lru_cache(maxsize=20_000)
+def _base(form: str) -> str:
+    return _ENDINGS.sub("", form)
+
+
+def _parts(tokens: Iterable[Token]) -> list[Token]:
+    """Normalised words, with hyphenated ones split. Quotes and trade mark signs are passed over."""
+    parts = (part for part in split_hyphens(tokens) if part.text[0] not in "\"'«»“”„®™")
+    return [Token(normalize(part.text), part.start, part.end) for part in parts]
