@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from medsem.errors import InputError, InputWarning
 
@@ -17,7 +18,8 @@ if TYPE_CHECKING:
     from medsem.safety.signals import Signal
 
 
-class Demo(NamedTuple):
+@dataclass(frozen=True)
+class Demo:
     account: Account
     index: Path
     html: Path

@@ -1,5 +1,6 @@
 """The commands of the main job."""
 
+import gc
 import io
 import sys
 import warnings
@@ -84,7 +85,7 @@ def annotate(
         if as_json:
             show.json_lines(annotation.to_json() for annotation in annotations)
         else:
-            show.annotations(annotations)
+            show.findings(annotations)
 
 
 @app.command(epilog="Example: medsem index reviews.xlsx --into reviews.medsem")
@@ -178,13 +179,15 @@ def report(
 
 
 def main() -> None:
+    # Loading dictionaries makes many objects and no garbage, so the collector's usual pace only slows the start.
+    gc.set_threshold(200_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A pipe on Windows would otherwise get a code page that lacks most of a review's characters.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     with warnings.catch_warnings():
         warnings.simplefilter("always", InputWarning)
-        warnings.showwarning = lambda message, *_: show.warning(str(message))  # type: ignore[assignment]
+        warnings.showwarning = lambda message, *_: show.warning(str(message))
         try:
             app(prog_name="medsem")
         except InputError as error:

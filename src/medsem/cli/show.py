@@ -79,14 +79,12 @@ def account(result: Account) -> None:
                 if kind == outcome
             ]
             print(f"  {outcome.replace('_', ' '):<15}{count:>9,}" + f"\n{'':26}".join(reasons))
-        if source.replaced:
-            print(
-                f"  {len(source.replaced):,} replaced an earlier text of the same id: row {row_ranges(source.replaced, 8)}"
-            )
+        if replaced := source.replaced:
+            print(f"  {len(replaced):,} replaced an earlier text of the same id: row {row_ranges(replaced, 8)}")
     print(f"Reviews in the index: {result.reviews:,}")
 
 
-def annotations(results: Iterable[Annotation]) -> None:
+def findings(results: Iterable[Annotation]) -> None:
     for result in results:
         about = ", ".join(drug.name for drug in result.drugs)
         print(_plain(f"{result.id} ({result.language}){about and ', about ' + about}"))

@@ -39,9 +39,10 @@ _KNOWN = {header: role for role, groups in _GROUPS.items() for group in groups f
 
 
 def count_roles(cells: Sequence[str], chosen: Mapping[str, str]) -> int:
-    """How many roles these cells would fill as headers."""
-    known = _KNOWN | {_plain(header): role for role, header in chosen.items()}
-    return len({known[plain] for cell in cells if len(cell) < 200 and (plain := _plain(cell)) in known})
+    """How many roles these cells would fill as headers. A column that the user named counts double."""
+    headers = {_plain(cell) for cell in cells if len(cell) < 200}
+    named = headers & {_plain(header) for header in chosen.values()}
+    return 2 * len(named) + len({_KNOWN[header] for header in headers - named if header in _KNOWN})
 
 
 def find_roles(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:

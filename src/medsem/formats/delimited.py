@@ -8,7 +8,16 @@ from pathlib import Path
 
 from medsem.errors import InputError
 from medsem.formats.files import open_text
-from medsem.formats.rows import HEADER_WITHIN, LONGEST_CELL, Recognise, Row, Table, find_header, table_under
+from medsem.formats.rows import (
+    HEADER_WITHIN,
+    LONGEST_CELL,
+    Recognise,
+    Row,
+    Table,
+    empty_table,
+    find_header,
+    table_under,
+)
 
 # The first occurs in no text. It reads a file of one column, whose commas are part of its cells.
 _ONE_COLUMN = "\x1f"
@@ -40,7 +49,7 @@ def sniff(path: Path, recognise: Recognise) -> tuple[str, Row]:
             # Commas in prose make many rows of two cells; only a header can vouch for a separator against them.
             candidates.append(((known, alike if known or 2 * alike > len(head) else 0), separator, header))
     if not candidates:
-        raise InputError(f"{path} is empty. It needs a row of headers, then a row for each record.")
+        raise empty_table(path)
     _, separator, header = max(candidates, key=lambda candidate: candidate[0])
     return separator, header
 
@@ -64,8 +73,8 @@ def _grid(path: Path, separator: str, quoted: bool) -> Iterator[Row]:
 
 
 def _parse(path: Path, lines: Iterable[str], separator: str, *, quoted: bool, strict: bool) -> Iterator[Row]:
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = csv.reader(lines, delimiter=separator, quoting=quoting, strict=strict, skipinitialspace=_padded(separator))
+    quote = '"' if quoted else None
+    reader = csv.reader(lines, delimiter=separator, quotechar=quote, strict=strict, skipinitialspace=separator != "\t")
     number = 0
     try:
         for number, cells in enumerate(reader, 1):
@@ -75,7 +84,3 @@ def _parse(path: Path, lines: Iterable[str], separator: str, *, quoted: bool, st
             f"{path}, row {number + 1}: {error}. Close the quote, and double any quote inside a quoted cell. "
             f"A cell may hold {LONGEST_CELL:,} characters."
         ) from None
-
-
-def _padded(separator: str) -> bool:
-    return separator in ",;|"

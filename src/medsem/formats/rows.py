@@ -9,10 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from medsem.errors import InputError
+
 HEADER_WITHIN = 30
 LONGEST_CELL = 5_000_000
 
-# How many of a row's cells are headers that the caller is looking for.
+# How much a row looks like the header that the caller expects: 1 for each familiar cell.
 Recognise = Callable[[Sequence[str]], int]
 
 
@@ -48,7 +50,14 @@ def find_header(head: Sequence[Row], recognise: Recognise) -> Row | None:
     if not (filled := [row for row in head if row.filled]):
         return None
     usual = Counter(row.filled for row in filled).most_common(1)[0][0]
-    return max(filled, key=lambda row: (recognise(row.cells), row.filled >= usual))
+    first_full = next(row for row in filled if row.filled >= usual)
+    # Further down, one cell that reads "review" is likelier a value than a header.
+    likely = (row for row in filled if usual == 1 or row.number <= first_full.number or recognise(row.cells) > 1)
+    return max(likely, key=lambda row: (recognise(row.cells), row.filled >= usual))
+
+
+def empty_table(path: Path) -> InputError:
+    return InputError(f"{path} is empty. It needs a row of headers, then a row for each record.")
 
 
 def table_under(header: Row, path: Path, grid: Callable[[], Iterator[Row]], sheet: str = "") -> Table:

@@ -4,14 +4,14 @@ import io
 import json
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from medsem.errors import InputError
 from medsem.formats.delimited import read_delimited, sniff
 from medsem.formats.files import kind_of, open_bytes, open_text
-from medsem.formats.rows import HEADER_WITHIN, Recognise, Row, Table, cell_text, find_header, table_under
+from medsem.formats.rows import Recognise, Row, Table, cell_text
+from medsem.formats.workbooks import read_workbook
 
 _TEXT_COLUMNS = ("id", "text")
 
@@ -22,7 +22,7 @@ def read_tables(path: Path, recognise: Recognise) -> list[Table]:
         return [_read_folder(path)]
     match kind_of(path):
         case ".xlsx" | ".xlsm" | ".xlsb" | ".xls" | ".ods":
-            return _read_workbook(path, recognise)
+            return read_workbook(path, recognise)
         case ".parquet":
             return [_read_parquet(path)]
         case ".jsonl" | ".ndjson" | ".json":
@@ -68,34 +68,6 @@ def _read_json(path: Path) -> Table:
                 yield Row(number, [cell_text(item.get(column)) for column in columns])
 
     return Table(path, columns, rows)
-
-
-def _read_workbook(path: Path, recognise: Recognise) -> list[Table]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
-
-    def grid(sheet: Any) -> Iterator[Row]:
-        # The rows above the first filled one are given too, so the numbers are the sheet's own.
-        for number, cells in enumerate(sheet.iter_rows(), 1):
-            yield Row(number, [cell_text(cell) for cell in cells])
-
-    try:
-        with open_bytes(path) as stream, CalamineWorkbook.from_filelike(stream) as workbook:
-            names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-            sheets = [workbook.get_sheet_by_name(name) for name in names]
-    except CalamineError as error:
-        raise InputError(
-            f"{path} cannot be read as a workbook ({error}). It may be damaged or have a password: "
-            "open it in a spreadsheet program and save it again as XLSX."
-        ) from None
-    tables = []
-    for sheet in sheets:
-        if sheet.start is not None:
-            head = list(islice((row for row in grid(sheet) if row.filled), HEADER_WITHIN))
-            if header := find_header(head, recognise):
-                tables.append(table_under(header, path, partial(grid, sheet), sheet.name))
-    if not tables:
-        raise InputError(f"{path} is empty. It needs a row of headers, then a row for each record.")
-    return tables
 
 
 def _read_parquet(path: Path) -> Table:
@@ -148,4 +120,4 @@ def _text_rows(folder: Path, files: list[Path]) -> Iterator[Row]:
 def _is_saved_table(path: Path, recognise: Recognise) -> bool:
     """Spreadsheets save tab-separated tables as .txt; any other .txt is one text."""
     separator, header = sniff(path, recognise)
-    return recognise(header.cells) >= (1 if separator == "\t" else 2)
+    return recognise(header.cells) >= (1 if separator == "\t" and header.number == 1 else 2)

@@ -16,18 +16,19 @@ _ENGLISH = frozenset(
 
 
 def detect_language(words: Sequence[Word]) -> str:
-    """ "ru", "en", or "und" for any other language and for a text with no words."""
+    """Gives "ru", "en", or "und" for any other language and for a text with no words."""
     spelt = [word for word in words if word.form[:1].isalpha()]
     cyrillic = [word for word in spelt if CYRILLIC.match(word.form)]
-    # Brand names and links put many Latin words into a Russian review; the reverse is rare.
-    if cyrillic and 3 * len(cyrillic) >= len(spelt):
-        return UNDETERMINED if _is_other_cyrillic(cyrillic) else "ru"
     latin = [word.form for word in spelt if LATIN.match(word.form)]
+    english = sum(form in _ENGLISH for form in latin)
+    # Brand names and links put many Latin words into a Russian review; the reverse is rare.
+    if cyrillic and (3 * len(cyrillic) >= len(spelt) or len(cyrillic) > english):
+        return UNDETERMINED if _is_other_cyrillic(cyrillic) else "ru"
     if 2 * len(latin) <= len(spelt):
         return UNDETERMINED
     if len(latin) < 8:
         return "en" if all(form.isascii() for form in latin) else UNDETERMINED
-    return "en" if 20 * sum(form in _ENGLISH for form in latin) >= len(latin) else UNDETERMINED
+    return "en" if 20 * english >= len(latin) else UNDETERMINED
 
 
 def _is_other_cyrillic(words: Sequence[Word]) -> bool:

@@ -44,7 +44,8 @@ class Text:
         return _containing(self._clauses, position)
 
     def has_lemma(self, positions: Iterable[int], lemmas: frozenset[str]) -> bool:
-        return any(not lemmas.isdisjoint(self.words[position].lemmas) for position in positions)
+        words = (self.words[position] for position in positions)
+        return any(word.form in lemmas or not lemmas.isdisjoint(word.lemmas) for word in words)
 
     @cached_property
     def _clauses(self) -> list[range]:

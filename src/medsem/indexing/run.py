@@ -85,12 +85,7 @@ class _Ledger:
     def write(self, entries: Sequence[Record | SetAside], results: dict[int, _Analysed | SetAside]) -> None:
         lasting = []
         for entry in entries:
-            result = results.get(entry.row)
-            if isinstance(entry, Record) and not isinstance(result, SetAside):
-                aside = self._place(entry, result)
-            else:
-                aside = entry if isinstance(entry, SetAside) else result
-            if isinstance(aside, SetAside):
+            if aside := entry if isinstance(entry, SetAside) else self._place(entry, results.get(entry.row)):
                 self._set_aside[aside.outcome, aside.reason].append(aside.row)
                 lasting.append(aside)
         self.read += len(entries)
@@ -100,7 +95,10 @@ class _Ledger:
         name, source = names[self._pass.source], self._source
         return SourceAccount(name, self.read, dict(self._set_aside), self._replaced, 0, source.roles, source.notes)
 
-    def _place(self, record: Record, result: _Analysed | None) -> SetAside | None:
+    def _place(self, record: Record, result: _Analysed | SetAside | None) -> SetAside | None:
+        """`result` is None for a review that the index already has."""
+        if isinstance(result, SetAside):
+            return result
         if result:
             review = writer.save_review(self._database, record, *result, self._versions)
         elif stored := writer.find_review(self._database, record):

@@ -11,6 +11,7 @@ from medsem.reviews.attribution import attribute
 from medsem.reviews.status import with_status
 from medsem.reviews.tagger import load_tagger
 from medsem.thesaurus.concepts import Match
+from medsem.thesaurus.drugs import LONGEST_NAME
 from medsem.thesaurus.linker import codes_of, starter_linker
 
 # RuDReC's names for labels that medsem knows by others.
@@ -62,11 +63,11 @@ class Annotator:
         return [replace(mention, label=label, codes=codes_of(matches))]
 
     def _missed_drugs(self, record: Record, text: Text, mentions: Sequence[Mention]) -> Iterator[Mention]:
-        """Names from the vocabulary that the tagger passed over. An ordinary word ("лирика") is left to its judgement."""
+        """Known names that the tagger passed over. An ordinary word ("лирика") is left to its judgement."""
         covered = {at for mention in mentions for span in mention.spans for at in text.covering(span)}
         for at, word in enumerate(text.words):
             if at not in covered and not word.known and word.form[0].isalpha():
-                match = self._linker.drugs.name_at(text.tokens[at : at + 6])
+                match = self._linker.drugs.name_at(text.tokens[at : at + LONGEST_NAME])
                 if match and covered.isdisjoint(place := text.covering((match.start, match.end))):
                     covered.update(place)
                     yield _mention(record, DRUG, match)

@@ -25,6 +25,7 @@ _BETWEEN = _lemmas("прием курс применение таблетка у
 _CAUSES = _lemmas("вызвать вызывать спровоцировать")
 _IN_PASSING = _lemmas("состав вещество компонент содержать входить аналог отличие вместо чем сравнение")
 _EARLIER = _lemmas("раньше ранее прежде когда-то")
+_SURE = 0.7
 _NEAR = 5
 _NEIGHBOURS = 6
 
@@ -44,8 +45,9 @@ class _Named(NamedTuple):
 def attribute(
     text: Text, mentions: Sequence[Mention], stated: Sequence[Drug]
 ) -> tuple[tuple[Drug, ...], tuple[Relation, ...]]:
-    """`stated` are the drugs of the drug column. Without them, the review is about the drugs that it says were taken."""
+    """`stated` are the drugs of the drug column. Without them, a review is about those it says were taken."""
     named = [_named(text, number, mention) for number, mention in enumerate(mentions) if mention.label == DRUG]
+    named = [one for one in named if one.drug.concept or _is_credible(one, mentions[one.number])]
     named = [one for one in named if not one.is_in_passing] or named
     main = _main(named)
     in_focus = [one for one in named if one.drug.key == main or (one.is_taken and not one.is_earlier)]
@@ -96,6 +98,11 @@ def _named(text: Text, number: int, mention: Mention) -> _Named:
         is_in_passing=text.has_lemma(before, _IN_PASSING) and not text.has_lemma(nearest[-1:], _TAKING),
         is_earlier=text.has_lemma(before, _EARLIER),
     )
+
+
+def _is_credible(uncoded: _Named, mention: Mention) -> bool:
+    """The tagger takes many a rare word for a drug, so an uncoded one must look like a name, or be taken."""
+    return mention.score >= _SURE and (uncoded.is_taken or uncoded.is_blamed or not mention.text.islower())
 
 
 def _main(named: Sequence[_Named]) -> str | None:

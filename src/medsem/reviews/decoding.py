@@ -28,7 +28,7 @@ def _viterbi(scores: Scores, transitions: Scores, steps: list[NDArray[np.intp]])
     totals = scores.astype(np.float64)
     for step, rows in enumerate(steps):
         totals[rows] += (totals[rows - 1, :, None] + transitions).max(axis=1) if step else transitions[0]
-    best = totals.argmax(axis=1)
+    best: NDArray[np.intp] = totals.argmax(axis=1)
     for rows in reversed(steps[1:]):
         best[rows - 1] = (totals[rows - 1] + transitions.T[best[rows]]).argmax(axis=1)
     return best
@@ -46,4 +46,5 @@ def _marginals(scores: Scores, transitions: Scores, steps: list[NDArray[np.intp]
 
 
 def _normalized(rows: NDArray[np.float64]) -> NDArray[np.float64]:
-    return np.divide(rows, rows.sum(axis=1, keepdims=True))
+    sums: NDArray[np.float64] = rows.sum(axis=1, keepdims=True)
+    return rows / sums

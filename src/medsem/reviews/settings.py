@@ -12,7 +12,7 @@ class TrainingSettings:
     encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     layers: int = 4
     frozen_layers: int = 0
-    epochs: int = 10
+    epochs: int = 8
     learning_rate: float = 2e-4
     seed: int = 0
     device: str = "cpu"

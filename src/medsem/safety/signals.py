@@ -63,7 +63,9 @@ def find_signals(database: sqlite3.Connection) -> list[Signal]:
     )
     known, signals = names(database), []
     for drug, reaction, a, c in pairs:
-        cells = a, reviews_of[drug] - a, c, total - reviews_of[drug] - c
+        b, d = reviews_of[drug] - a, total - reviews_of[drug] - c
         one, other = known[drug], known[reaction]
-        signals.append(Signal(drug, reaction, one.name, other.name, one.code, other.code, *cells, *measure(*cells)))
+        signals.append(
+            Signal(drug, reaction, one.name, other.name, one.code, other.code, a, b, c, d, *measure(a, b, c, d))
+        )
     return sorted(signals, key=lambda s: (not s.flagged, -s.ic.low if s.ic else 0, -s.a, s.drug, s.reaction))

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from medsem.grammar.tokens import Token, normalize, split_hyphens, tokenize
 from medsem.grammar.words import analyze
@@ -11,7 +12,9 @@ from medsem.thesaurus.concepts import Concept, Match
 from medsem.thesaurus.spelling import APPROXIMATE, SHORTEST_MISSPELT, sound
 
 _ENDINGS = re.compile(r"(?<=...)(?:ами|ями|[ое]го|[ое]му|[ыиоеая][мх]|[ое]в|[аяуюеыиоьй]|'s){1,3}$")
-_LONGEST_NAME = 5
+_JOINS = frozenset("+/")
+# In words and plus signs.
+LONGEST_NAME = 14
 # After a brand these mean another composition: "Энап Н" is not "Энап".
 _OTHER_PRODUCT = {"плюс", "plus", "н", "нд", "нл", "hct", "комби", "combi", "дуо", "duo", "d", "dm", "pm"}
 
@@ -23,7 +26,8 @@ class DrugMatcher:
         self._beginnings: set[str] = set()
         for concept in self._concepts.values():
             for term in concept.terms:
-                parts = [part.text for part in _parts(tokenize(term)) if part.text != "+"]
+                parts = [normalize(term)] if term.isalpha() else [part.text for part in _parts(tokenize(term))]
+                parts = [part for part in parts if part not in _JOINS]
                 self._beginnings.add(sound("".join(parts))[:3])
                 for key in _keys(parts):
                     self._names[key].add(concept.code)
@@ -33,7 +37,7 @@ class DrugMatcher:
         """The longest name at each place, from left to right."""
         parts, position = _parts(tokens), 0
         while position < len(parts):
-            length, match = self._longest(parts[position : position + _LONGEST_NAME + 1])
+            length, match = self._longest(parts[position : position + LONGEST_NAME + 1])
             if match:
                 yield match
             position += length
@@ -51,14 +55,13 @@ class DrugMatcher:
     def _longest(self, parts: Sequence[Token]) -> tuple[int, Match | None]:
         if not self._may_begin(parts[0].text):
             return 1, None
-        for length in range(min(len(parts), _LONGEST_NAME), 0, -1):
-            words = [part.text for part in parts[:length] if part.text != "+"]
-            if parts[length - 1].text == "+" or not all(word[0].isalnum() for word in words):
-                continue
-            if found := self._look_up(words):
+        run = list(takewhile(lambda part: part.text[0].isalnum() or part.text in _JOINS, parts[:LONGEST_NAME]))
+        for length in range(len(run), 0, -1):
+            words = [part.text for part in run[:length] if part.text not in _JOINS]
+            if _JOINS.isdisjoint((run[0].text, run[length - 1].text)) and (found := self._look_up(words)):
                 if length < len(parts) and parts[length].text in _OTHER_PRODUCT:
                     return length + 1, None
-                return length, Match(*found, parts[0].start, parts[length - 1].end)
+                return length, Match(*found, run[0].start, run[length - 1].end)
         return 1, None
 
     def _look_up(self, words: Sequence[str]) -> tuple[Concept, float] | None:
@@ -73,8 +76,8 @@ class DrugMatcher:
 
 
 def name_key(name: str) -> str:
-    """The same for every case and harmless misspelling of a name."""
-    return " ".join(sound(_base(part.text)) for part in _parts(tokenize(name)) if part.text[0].isalnum())
+    """The same for every case of a name."""
+    return " ".join(_base(part.text) for part in _parts(tokenize(name)) if part.text[0].isalnum())
 
 
 def _keys(words: Sequence[str]) -> Iterator[tuple[int, str]]:
@@ -83,7 +86,7 @@ def _keys(words: Sequence[str]) -> Iterator[tuple[int, str]]:
     yield 0, joined
     bases = ["".join(map(_base, words))]
     # Joining "нурофен" and "и" would make a case form of the first.
-    if len(words) > 1 and len(words[-1]) > 3:
+    if len(words) > 1 and len(_base(joined)) > len(joined) - len(words[-1]):
         bases.append(_base(joined))
     yield from ((1, base) for base in bases)
     yield from ((2, sound(base)) for base in bases)
@@ -95,6 +98,6 @@ def _base(form: str) -> str:
 
 
 def _parts(tokens: Iterable[Token]) -> list[Token]:
-    """Normalised words, with hyphenated ones split. Quotes and trade mark signs are passed over."""
-    parts = (part for part in split_hyphens(tokens) if part.text[0] not in "\"'«»“”„®™")
+    """Normalised words, with hyphenated ones split. Quotes, number and trade mark signs are passed over."""
+    parts = (part for part in split_hyphens(tokens) if part.text[0] not in "\"'«»“”„®™#")
     return [Token(normalize(part.text), part.start, part.end) for part in parts]

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from medsem.grammar.tokens import Token, split_hyphens, tokenize
@@ -15,7 +16,8 @@ _GRAMMAR_WORDS = frozenset(
     "a an the of in on at to and or my his her their".split()
 )
 _NEGATIONS = frozenset({"не", "нет", "без", "no", "not", "without"})
-_LONGEST_RUN = 4
+_LIST_WORDS = frozenset({",", "и", "или", "and", "or"})
+_LONGEST_RUN = 5
 
 Lemmas = frozenset[str]
 
@@ -29,23 +31,29 @@ class FindingMatcher:
     def __init__(self, thesaurus: Thesaurus) -> None:
         self._thesaurus = thesaurus
         self._terms: defaultdict[str, list[_Term]] = defaultdict(list)
+        self._lemmas: set[str] = set()
+        # Thousands of terms share far fewer words, and this runs at every start.
+        lemmas_of = cache(lambda word: [_term_lemmas(part.text) for part in _content_words(tokenize(word))])
         for concept in thesaurus.of_kind("finding"):
             for term in concept.terms:
-                words = tuple(_term_lemmas(word.text) for word in _content_words(tokenize(term)))
+                words = tuple(chain.from_iterable(map(lemmas_of, term.split())))
+                self._lemmas.update(*words)
                 for lemma in words[0]:
                     self._terms[lemma].append(_Term(concept, words))
-        self._lemmas = {lemma for terms in self._terms.values() for t in terms for word in t.words for lemma in word}
 
     def link(self, tokens: Sequence[Token]) -> list[Match]:
         """The concepts of a phrase: longer and closer-knit terms first, then any that explain further words."""
         words = _content_words(tokens)
         lemmas = [self._phrase_lemmas(word.text) for word in words]
+        # In a list, terms may share a word: "болит горло и голова".
+        is_list = any(token.text.lower() in _LIST_WORDS for token in tokens)
         chosen: dict[str, Match] = {}
         explained: set[int] = set()
         for concept, used in sorted(self._candidates(lemmas), key=lambda found: _rank(*found)):
             # "не болела голова" is no headache, and "не спать" no drowsiness.
             is_negated = any(at not in used and lemmas[at] & _NEGATIONS for at in range(max(used[0] - 1, 0), used[-1]))
-            if not is_negated and not explained.issuperset(used):
+            is_new = not explained.issuperset(used) if is_list else explained.isdisjoint(used)
+            if is_new and not is_negated:
                 explained.update(used)
                 is_exact = all(lemmas[at] & _written_lemmas(words[at].text) for at in used)
                 # Words that the term leaves unexplained may change the meaning.
@@ -61,7 +69,7 @@ class FindingMatcher:
         while position < len(tokens):
             length, found = 1, None
             if _content_words(tokens[position : position + 1]):
-                for size in range(1, _LONGEST_RUN + 2):
+                for size in range(1, _LONGEST_RUN + 1):
                     run = tokens[position : position + size]
                     if len(run) < size or not run[-1].text[0].isalnum():
                         break

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cache, cached_property
+from itertools import pairwise
 
 from medsem.grammar.tokens import normalize, tokenize
 from medsem.records import Code, Drug
@@ -11,8 +12,8 @@ from medsem.thesaurus.drugs import DrugMatcher, name_key
 from medsem.thesaurus.findings import FindingMatcher
 
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
-# A slash between short words or numbers is a dose or a form: "100 мг/5 мл", "р-р д/инъекций".
-_PART = re.compile(r"(?:[^+/]|\+(?!\s*[^\W\d_]{3})|(?<![^\W\d_]{4})(?<! )/|/(?!\s*[^\W\d_]{4}))+")
+# A plus sign before no word joins nothing: "Нурофен 12+".
+_PART = re.compile(r"(?:[^+]|\+(?!\s*[^\W\d_]{3}))+")
 
 
 class Linker:
@@ -28,13 +29,12 @@ class Linker:
         return FindingMatcher(self.thesaurus)
 
     def drugs_in_cell(self, cell: str) -> list[Drug]:
-        """ "Цитрамон П (парацетамол, кофеин), таблетки" is one drug, "a + b" one combination, and "a; b" two drugs."""
+        """A brand with its ingredients in brackets is one drug, "a + b" one combination, and "a; b" two drugs."""
         for name in (_BRACKETS.sub(" ", cell), cell):
             matches = list(self.drugs.find(tokenize(name)))
             concepts = list(dict.fromkeys(match.concept for match in matches))
-            parts = _joined_parts(name, matches)
-            unknown = [part for part, is_known in parts if not is_known]
-            if len(parts) > 1 and (unknown or len(concepts) > 1):
+            unknown = _unknown_ingredients(name, matches)
+            if unknown or (len(concepts) > 1 and _joins_all(name, matches)):
                 if not unknown and (whole := self.drugs.combination(concepts)):
                     return [Drug(whole.code, whole.name)]
                 return [uncoded_drug(" + ".join(sorted([*(concept.name for concept in concepts), *unknown])))]
@@ -43,13 +43,15 @@ class Linker:
         return [uncoded_drug(cell)] if name_key(cell) else []
 
 
-def _joined_parts(name: str, matches: Sequence[Match]) -> list[tuple[str, bool]]:
-    """The parts between plus signs and slashes, and whether each names a known drug."""
-    parts = [part for part in _PART.finditer(name) if part[0].strip()]
-    return [
-        (part[0].strip(), any(match.start < part.end() and part.start() < match.end for match in matches))
-        for part in parts
-    ]
+def _unknown_ingredients(name: str, matches: Sequence[Match]) -> list[str]:
+    """The parts of "a + b" that name no known drug."""
+    parts = list(_PART.finditer(name))
+    unknown = (part for part in parts if not any(m.start < part.end() and part.start() < m.end for m in matches))
+    return [part[0].strip() for part in unknown if part[0].strip()] if len(parts) > 1 else []
+
+
+def _joins_all(name: str, matches: Sequence[Match]) -> bool:
+    return all({"+", "/"} & set(name[one.end : other.start]) for one, other in pairwise(matches))
 
 
 def uncoded_drug(name: str) -> Drug:

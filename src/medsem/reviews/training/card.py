@@ -3,7 +3,6 @@
 import platform
 import time
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from medsem.formats.files import replacing
 from medsem.models.folder import ModelFolder
@@ -21,7 +20,6 @@ def write_card(folder: ModelFolder, data: TrainingData, terms: str) -> None:
     started = time.process_time()
     tagger.tag(texts)
     speed = sum(map(len, texts)) / max(time.process_time() - started, 1e-3)
-    encoder = Path(training["encoder"]).name if Path(training["encoder"]).exists() else training["encoder"]
     sections = [
         f"# Review tagger {folder.version}",
         "Written by `medsem reviews train`.",
@@ -29,7 +27,7 @@ def write_card(folder: ModelFolder, data: TrainingData, terms: str) -> None:
             ("Property", "Value"),
             [
                 ("Languages", ", ".join(folder.settings["languages"])),
-                ("Encoder", f"{encoder}; layers kept: {training['layers'] or 'all'}"),
+                ("Encoder", f"{training['encoder']}; layers kept: {training['layers'] or 'all'}"),
                 *((f"Labels of {scheme}", ", ".join(sorted(tagger.labels(scheme)))) for scheme in tagger.heads),
                 ("Training", f"{training['epochs']} epochs, rate {training['learning_rate']}, seed {training['seed']}"),
                 ("Files", f"{megabytes:.1f} MB; int8 ONNX"),

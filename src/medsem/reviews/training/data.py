@@ -73,7 +73,7 @@ def gather_data(
             new = without_copies(raw, [*held_out, *(text for texts in schemes.values() for text in texts)])
             found = (mentions for batch in batches_of(new) for mentions in tagger.tag([text.text for text in batch]))
             labelled = [replace(text, mentions=tuple(mentions)) for text, mentions in zip(new, found, strict=True)]
-            add(path, len(raw), labelled, f"a teacher model ({Path(encoder).name})")
+            add(path, len(raw), labelled, f"a teacher model ({encoder})")
     for role, corpus in to_score.items():
         if not any(set() < labels_of(corpus) <= labels_of(texts) for texts in schemes.values()):
             raise InputError(f"The labels of --{role} ({', '.join(sorted(labels_of(corpus)))}) are not all trained on.")

@@ -24,8 +24,8 @@ class Pretrained(NamedTuple):
 
 
 def load_pretrained(name: str, layers: int, forms: Collection[str]) -> Pretrained:
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
+    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
         original = transformers.AutoTokenizer.from_pretrained(name)
         config = transformers.AutoConfig.from_pretrained(name)
@@ -45,7 +45,10 @@ def load_pretrained(name: str, layers: int, forms: Collection[str]) -> Pretraine
         embeddings = embeddings[_prune(description, forms)]
     tokenizer = Tokenizer.from_str(json.dumps(description))
     specials = (original.cls_token, original.sep_token, original.pad_token, original.mask_token)
-    return Pretrained(body, embeddings, tokenizer, SpecialIds(*(tokenizer.token_to_id(token) for token in specials)))
+    ids = tokenizer.get_vocab()
+    if not all(token in ids for token in specials):
+        raise InputError(f"The encoder {name} lacks a start, end, padding or mask token. Give a BERT-like model.")
+    return Pretrained(body, embeddings, tokenizer, SpecialIds(*(ids[token] for token in specials)))
 
 
 def _prune(description: dict[str, Any], forms: Collection[str]) -> list[int]:

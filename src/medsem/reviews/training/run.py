@@ -77,6 +77,8 @@ def train_tagger(
     samples = epoch_batches(examples, random.Random(settings.seed))[:_CALIBRATION_BATCHES]
     np.save(transitions := io.BytesIO(), _transitions(network))
     languages = Counter(detect_language([analyze(token) for token in text]) for text in texts)
+    # A shared model should not tell where its encoder lay on this machine.
+    encoder_name = Path(settings.encoder).name if Path(settings.encoder).exists() else settings.encoder
     return save_model(
         output,
         files.TASK,
@@ -84,7 +86,7 @@ def train_tagger(
             "languages": sorted(language for language, count in languages.items() if 10 * count >= len(texts)),
             "heads": {scheme: [layer._asdict() for layer in layers] for scheme, layers in heads.items()},
             "special_ids": encoder.special._asdict(),
-            "training": asdict(settings),
+            "training": asdict(settings) | {"encoder": encoder_name},
         },
         {
             files.NETWORK: export(network, [encoder.arrays([part.words for part in batch]) for batch in samples]),

@@ -1,0 +1,46 @@
+import csv
+import re
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import medsem
+from medsem.records import mention_at
+
+
+def save_csv(path, rows, header=("id", "text")):
+    path.parent.mkdir(exist_ok=True)
+    with path.open("w", encoding="utf-8", newline="") as stream:
+        csv.writer(stream).writerows([header, *rows])
+    return path
+
+
+def annotated(text):
+    [annotation] = medsem.annotate(text=text)
+    return annotation
+
+
+def marked(text):
+    """A text and its mentions, from "От [нурофена Drugname] [тошнило ADR]"."""
+    plain, found = "", []
+    for before, words, label in re.findall(r"([^\[]*)(?:\[([^\]]+) (\w+)\]|$)", text):
+        plain += before + words
+        if words:
+            found.append((label, ((len(plain) - len(words), len(plain)),)))
+    return plain, [mention_at(plain, label, spans) for label, spans in found]
+
+
+def run(*arguments, **options):
+    command = [sys.executable, "-m", "medsem", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
+
+
+def query(index, sql):
+    with closing(sqlite3.connect(index)) as database, database:
+        return database.execute(sql).fetchall()
+
+
+def dump(index):
+    with closing(sqlite3.connect(index)) as database:
+        return list(database.iterdump())

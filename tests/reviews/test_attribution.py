@@ -1,0 +1,56 @@
+from dataclasses import replace
+
+import pytest
+
+from medsem.grammar.text import read_text
+from medsem.grammar.tokens import tokenize
+from medsem.reviews.attribution import attribute
+from medsem.thesaurus.linker import codes_of, starter_linker
+from tests.helpers import marked
+
+
+def findings_by_drug(drawn, cell=""):
+    text, mentions = marked(drawn.replace(" D]", " Drugname]"))
+    linker = starter_linker()
+    mentions = [replace(m, codes=codes_of(list(linker.drugs.find(tokenize(m.text))))) for m in mentions]
+    drugs, _ = attribute(read_text(text), mentions, linker.drugs_in_cell(cell))
+    return {drug.name: [mentions[number].text for number in drug.findings] for drug in drugs}
+
+
+@pytest.mark.parametrize(
+    ("drawn", "expected"),
+    [
+        ("Пила [нурофен D] от [мигрени Indication]. Потом [тошнило ADR].", {"ibuprofen": ["мигрени", "тошнило"]}),
+        (
+            "[Нурофен D] помог, а от [парацетамола D] была [сыпь ADR].",
+            {"ibuprofen": [], "paracetamol": ["сыпь"]},
+        ),
+        (
+            "[Тошнило ADR] от [парацетамола D], перешла на [нурофен D].",
+            {"paracetamol": ["Тошнило"], "ibuprofen": []},
+        ),
+        (
+            "Купила [нурофен D]. Началась [сыпь ADR], пришлось пить [супрастин D].",
+            {"ibuprofen": ["сыпь"], "chloropyramine": []},
+        ),
+        (
+            "Купила [нурофен D]. Раньше пила [парацетамол D]. На второй день [тошнило ADR].",
+            {"ibuprofen": ["тошнило"], "paracetamol": []},
+        ),
+        ("Пью [ибуклин D]. В составе [парацетамол D]. Была [сыпь ADR].", {"ibuprofen + paracetamol": ["сыпь"]}),
+        ("Пила [Хренофен D]. От [хренофена D] [сыпь ADR].", {"хренофена": ["сыпь"]}),
+        ("Это просто [лохотрон D]. Была [сыпь ADR].", {}),
+    ],
+)
+def test_a_finding_goes_to_the_drug_that_the_text_ties_it_to(drawn, expected):
+    assert findings_by_drug(drawn) == expected
+
+
+def test_the_drug_column_decides():
+    assert findings_by_drug("Раньше пила [парацетамол D]. Теперь [тошнит ADR].", "Нурофен") == {"ibuprofen": ["тошнит"]}
+    assert findings_by_drug("От [парацетамола D] [тошнит ADR].", "Нурофен") == {"ibuprofen": ["тошнит"]}
+
+
+def test_a_reaction_blamed_on_a_rival_is_not_held_against_the_drug():
+    drawn = "От [парацетамола D] была [сыпь ADR]. От [нурофена D] только [изжога ADR]."
+    assert findings_by_drug(drawn, "Нурофен") == {"ibuprofen": ["изжога"]}

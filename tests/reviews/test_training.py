@@ -1,0 +1,126 @@
+"""Trains a tiny encoder from scratch on invented texts, through the public interface."""
+
+import json
+import random
+import shutil
+
+import pytest
+
+import medsem
+from tests.helpers import run
+
+torch = pytest.importorskip("torch")
+transformers = pytest.importorskip("transformers")
+training = pytest.importorskip("medsem.learning.training")
+
+PLACES = ["шее", "спине", "руке", "ноге", "плече"]
+DRUGS = ["нурофен", "арбидол", "кагоцел", "глицин"]
+FILLERS = ["сегодня", "вчера", "утром", "вечером", "потом", "снова"]
+
+
+def overlapping(chance):
+    """Two reactions share "боль в", and a Note covers them both."""
+    one, other = chance.sample(PLACES, 2)
+    before = " ".join(chance.choices(FILLERS, k=chance.randint(1, 7))) + " "
+    text, start = f"{before}боль в {one} и {other} {chance.choice(FILLERS)}", len(before)
+    last = start + len(f"боль в {one} и ")
+    mentions = [
+        {"label": "ADR", "spans": [[start, last - 3]]},
+        {"label": "ADR", "spans": [[start, start + 6], [last, last + len(other)]]},
+        {"label": "Note", "spans": [[start, last + len(other)]]},
+    ]
+    return {"text": text, "mentions": mentions}
+
+
+def flat(chance):
+    before = [*chance.choices(FILLERS, k=chance.randint(1, 7)), "пила"]
+    return {"tokens": [*before, chance.choice(DRUGS)], "ner_tags": ["O"] * len(before) + ["B-Drugname"]}
+
+
+def save(path, items):
+    path.write_text("".join(json.dumps(item) + "\n" for item in items))
+    return path
+
+
+@pytest.fixture(scope="module")
+def work(tmp_path_factory):
+    folder, chance = tmp_path_factory.mktemp("training"), random.Random(0)
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "боль", "в", "и", "пила", *PLACES, *DRUGS, *FILLERS]
+    tokenizer = transformers.BertTokenizer(vocab={word: at for at, word in enumerate(words)}, do_lower_case=False)
+    tokenizer.save_pretrained(folder / "encoder")
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 64}
+    transformers.BertModel(transformers.BertConfig(vocab_size=len(words), **sizes)).save_pretrained(folder / "encoder")
+    dev = [overlapping(chance) for _ in range(3)]
+    save(folder / "dev.jsonl", dev)
+    save(folder / "pains.jsonl", [overlapping(chance) for _ in range(300)] + dev)
+    save(folder / "drugs.jsonl", [flat(chance) for _ in range(200)])
+    save(folder / "drugs-test.jsonl", [flat(chance) for _ in range(20)])
+    return folder
+
+
+def train(work, name, **options):
+    corpora = work / "pains.jsonl", work / "drugs.jsonl"
+    options = {"encoder": str(work / "encoder"), "epochs": 6, "dev": work / "dev.jsonl", **options}
+    return medsem.reviews.train(*corpora, output=work / name, checkpoints=work / f"{name}-checkpoints", **options)
+
+
+@pytest.fixture(scope="module")
+def model(work):
+    return train(work, "model", terms="Invented for this test.")
+
+
+def test_the_exported_model_gives_overlapping_and_multi_range_mentions(model):
+    result = run("annotate", "--json", "--model", model, "--text", "вчера боль в шее и спине снова")
+    mentions = json.loads(result.stdout)["mentions"]
+    assert sorted((mention["label"], mention["spans"]) for mention in mentions) == [
+        ("ADR", [[6, 12], [19, 24]]),
+        ("ADR", [[6, 16]]),
+        ("Note", [[6, 24]]),
+    ]
+
+
+def test_a_corpus_is_scored_with_the_head_of_its_own_scheme(work, model):
+    pains, drugs = (medsem.reviews.evaluate(work / name, model=model) for name in ("dev.jsonl", "drugs-test.jsonl"))
+    assert (pains["scheme"], pains["f1"], drugs["scheme"], drugs["f1"]) == ("pains", 100, "rudrec", 100)
+    with pytest.raises(medsem.InputError, match=r"no head for the corpus's labels \(ADR, Note\)"):
+        medsem.reviews.evaluate(work / "dev.jsonl")
+
+
+def test_the_card_states_data_terms_and_scores_and_no_file_tells_of_this_machine(work, model):
+    card = (model / "README.md").read_text("utf-8")
+    _, _, _, kept, left_out, *_ = next(line for line in card.splitlines() if "pains.jsonl" in line).split("|")
+    assert int(left_out) >= 3
+    assert int(kept) + int(left_out) == 303
+    assert "Invented for this test." in card
+    assert "| dev, whole reviews | 3 | 9 | 100.0" in card
+    for file in model.iterdir():
+        assert str(work).encode() not in file.read_bytes()
+        assert b"site-packages" not in file.read_bytes()
+
+
+def test_a_stopped_run_resumes_to_the_same_weights(work, model, monkeypatch, caplog):
+    def stop_after_second_epoch(message, *arguments):
+        if message.startswith("Epoch") and arguments[0] == 2:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(training.log, "info", stop_after_second_epoch)
+        with pytest.raises(KeyboardInterrupt):
+            train(work, "resumed")
+    with caplog.at_level("INFO", "medsem"):
+        resumed = train(work, "resumed")
+    assert "Resuming after epoch 2" in caplog.text
+    assert (resumed / "transitions.npy").read_bytes() == (model / "transitions.npy").read_bytes()
+
+
+def test_a_teacher_labels_new_texts_for_the_student(work, model):
+    raw = save(work / "raw.jsonl", [{"text": f"{word} боль в руке и шее очень долго {word} же"} for word in FILLERS])
+    card = (train(work, "student", teacher=model, unlabelled=[raw], epochs=1) / "README.md").read_text("utf-8")
+    assert "| raw.jsonl | a teacher model (encoder) |" in card
+
+
+def test_a_folder_of_other_things_is_not_overwritten(work):
+    shutil.copytree(work / "encoder", work / "papers")
+    with pytest.raises(medsem.InputError, match="holds something other than a model"):
+        train(work, "papers")

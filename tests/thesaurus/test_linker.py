@@ -1,0 +1,93 @@
+import pytest
+
+from medsem.grammar.tokens import tokenize
+from medsem.thesaurus.linker import starter_linker
+
+LINKER = starter_linker()
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "score"),
+    [
+        ("нурофеном", "ibuprofen", 1),
+        ("«НУРОФЕН®»", "ibuprofen", 1),
+        ("Но\u2011шпу", "drotaverine", 1),
+        ("новопассита", "novo-passit", 1),
+        ("пирацетамом", "piracetam", 1),
+        ("ацетилсалициловой кислотой", "acetylsalicylic-acid", 1),
+        ("\u0061спирина", "acetylsalicylic-acid", 1),
+        ("Нурофен Плюс", "codeine-ibuprofen", 1),
+        ("prednisolone", "prednisolone", 1),
+        ("prednisone", "prednisone", 1),
+        ("парацетомол", "paracetamol", 0.8),
+        ("ibuprofin", "ibuprofen", 0.8),
+    ],
+)
+def test_drug_names(name, code, score):
+    assert [(match.concept.code, match.score) for match in LINKER.drugs.find(tokenize(name))] == [(code, score)]
+
+
+@pytest.mark.parametrize("name", ["Нурофлекс", "Арбидол Дуо", "медиана", "таблетки"])
+def test_a_similar_name_is_not_the_drug(name):
+    assert list(LINKER.drugs.find(tokenize(name))) == []
+
+
+@pytest.mark.parametrize(
+    ("phrase", "codes"),
+    [
+        ("подташнивало", ["nausea"]),
+        ("голова жутко разболелась", ["headache"]),
+        ("отёки", ["oedema"]),
+        ("отеки", ["oedema"]),
+        ("бесоница", ["insomnia"]),
+        ("не мог уснуть", ["insomnia"]),
+        ("тошнота и рвота", ["nausea", "vomiting"]),
+        ("болит горло и голова", ["headache", "sore-throat"]),
+        ("высокое внутричерепное давление", ["intracranial-hypertension"]),
+        ("поднялось АД", ["hypertension"]),
+        ("felt queasy", ["nausea"]),
+        ("это был ад", []),
+        ("голова не болела", []),
+        ("побочные эффекты", []),
+    ],
+)
+def test_findings(phrase, codes):
+    assert sorted(match.concept.code for match in LINKER.findings.link(tokenize(phrase))) == codes
+
+
+def test_terms_are_found_in_running_text_only_as_whole_words():
+    text = "A painkiller after the car crash, then a rash and stomach pain. Rash again"
+    found = [text[match.start : match.end] for match in LINKER.findings.find(tokenize(text))]
+    assert found == ["rash", "stomach pain", "Rash"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "names"),
+    [
+        ("Нурофен, суспензия 100 мг/5 мл", ["ibuprofen"]),
+        ("Нурофен таблетки/капсулы", ["ibuprofen"]),
+        ("Нурофен / Nurofen", ["ibuprofen"]),
+        ("Нурофен Экспресс 12+", ["ibuprofen"]),
+        ('Таблетки Озон "Парацетамол"', ["paracetamol"]),
+        ("Хренофен (ибупрофен)", ["ibuprofen"]),
+        ("Цитрамон П (парацетамол, кофеин)", ["acetylsalicylic acid + caffeine + paracetamol"]),
+        ("парацетамол+ибупрофен", ["ibuprofen + paracetamol"]),
+        ("amoxicillin / clavulanic acid", ["amoxicillin + clavulanic acid"]),
+        ("Супрастин + Нурофен", ["chloropyramine + ibuprofen"]),
+        ("ибупрофен + хренофен", ["ibuprofen + хренофен"]),
+        ("Нурофен; Супрастин", ["ibuprofen", "chloropyramine"]),
+        ("Хренофен", ["хренофен"]),
+        ("", []),
+    ],
+)
+def test_drug_cells(cell, names):
+    assert [drug.name for drug in LINKER.drugs_in_cell(cell)] == names
+
+
+@pytest.mark.parametrize(("one", "other"), [("Drug A", "Drug O"), ("Препарат 1", "Препарат 2"), ("Вирокс", "Вирекс")])
+def test_unknown_drugs_stay_apart(one, other):
+    assert LINKER.drugs_in_cell(one)[0].key != LINKER.drugs_in_cell(other)[0].key
+
+
+def test_an_unknown_drug_is_one_drug_in_all_its_cases():
+    assert len({LINKER.drugs_in_cell(cell)[0].key for cell in ("Хренофен", "ХРЕНОФЕНА", '"хренофеном"')}) == 1
