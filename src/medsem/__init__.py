@@ -2,7 +2,7 @@
 
 from medsem import reviews
 from medsem.api import annotate, demo, index, report, search, signals
-from medsem.errors import InputError
+from medsem.errors import InputError, InputWarning
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "annotate", "demo", "index", "report", "reviews", "search", "signals"]
+__all__ = ["InputError", "InputWarning", "annotate", "demo", "index", "report", "reviews", "search", "signals"]
