@@ -110,6 +110,7 @@ def report(index: AnyPath, output: AnyPath, *, title: str | None = None, include
     from medsem.reports.content import gather
 
     index, output = Path(index), Path(output)
+    include_columns = [include_columns] if isinstance(include_columns, str) else include_columns
     if output.suffix.lower() in (".html", ".htm"):
         from medsem.reports.html import write_html as write
     elif output.suffix.lower() == ".xlsx":

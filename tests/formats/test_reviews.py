@@ -88,6 +88,7 @@ FILES = {
     "excel-unicode.txt": delimited([HEADER, *ROWS], "\t").encode("utf-16"),
     "a.jsonl": "".join(json.dumps(item) + "\n" for item in OBJECTS).encode(),
     "a.json": json.dumps(OBJECTS, indent=1).encode(),
+    "wrapped.json": json.dumps({"total": 2, "reviews": OBJECTS}, indent=1).encode(),
     "a.xlsx": xlsx({"Пусто": [], "Отзывы": [["Отзывы"], [], HEADER, *TYPED]}, top=2, left=1),
     "a.xls": xls([HEADER, *ROWS]),
     "a.parquet": parquet(OBJECTS),
@@ -163,6 +164,11 @@ def test_an_open_quote_does_not_swallow_later_rows(tmp_path):
         entries(written(tmp_path, 'id,text\n1,Помог\n2,"Сыпь, зуд\n3,Тошнило\n'))
 
 
+def test_two_stray_quotes_do_not_swallow_the_rows_between_them(tmp_path):
+    path = written(tmp_path, 'id;drug;text\n1;Нурофен;"Помог\n2;Найз;Сыпь\n3;Найз;Вот так лечение"\n')
+    assert [record.drug for record in entries(path)] == ["Нурофен", "Найз", "Найз"]
+
+
 @pytest.mark.parametrize(
     ("name", "content", "reason"),
     [
@@ -198,6 +204,43 @@ def test_every_sheet_of_reviews_is_read_and_the_others_are_named(tmp_path):
     path = written(tmp_path, xlsx(sheets), "a.xlsx")
     assert facts(path) == CLEAN
     assert "Справка was not read" in open_sources(path, Reading())[0].notes[0]
+
+
+def test_hidden_sheets_and_leaflets_are_not_taken_for_reviews(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as workbook:
+        for name, header in (("Отзывы", "Отзыв клиента"), ("Справочник", "Описание"), ("Старое", "Отзыв")):
+            workbook.add_worksheet(name).write_column(0, 0, [header, name])
+        workbook.get_worksheet_by_name("Старое").hide()
+    [source] = open_sources(tmp_path / "a.xlsx", Reading())
+    assert [record.text for record in source] == ["Отзывы"]
+    assert [note.split("sheet ")[1] for note in source.notes] == [
+        "Старое was not read: it is hidden",
+        "Справочник was not read: it has no column of reviews",
+    ]
+
+
+def test_pros_and_cons_are_part_of_the_review_unless_a_column_is_chosen(tmp_path):
+    rows = [["Дёшево", "Тошнит", "Не советую"], ["", "Сыпь", ""]]
+    path = save_csv(tmp_path / "a.csv", rows, ["Достоинства", "Недостатки", "Комментарий"])
+    assert [record.text for record in entries(path)] == ["Дёшево\nТошнит\nНе советую", "Сыпь"]
+    assert [record.text for record in entries(path, text_column="Комментарий")] == ["Не советую", ""]
+
+
+def test_neither_a_telephone_nor_a_staff_comment_is_taken_for_part_of_the_review(tmp_path):
+    header = ["Номер", "Комментарий", "Отзыв клиента"]
+    [record] = entries(save_csv(tmp_path / "a.csv", [["+7 900 000-00-00", "Перезвонить", "Помог"]], header))
+    assert (record.id, record.text) == (text_hash("Помог"), "Помог")
+
+
+def test_stray_cells_far_away_add_no_rows_or_columns(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_column(0, 0, ["text", "Помог"])
+        sheet.write(5000, 50, "итого")
+    assert [(record.row, record.columns) for record in entries(tmp_path / "a.xlsx")] == [
+        (2, {}),
+        (5001, {"column 51": "итого"}),
+    ]
 
 
 def test_a_merged_drug_cell_belongs_to_all_its_rows(tmp_path):

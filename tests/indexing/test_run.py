@@ -82,6 +82,35 @@ def test_a_renumbered_export_loses_nothing(tmp_path, index):
     assert (account.reviews, account.counts["failed"]) == (121, 0)
 
 
+def test_sorting_a_numbered_sheet_makes_no_reposts(tmp_path, index):
+    medsem.index(save_csv(tmp_path / "a.csv", [(1, NAUSEA), (2, RASH)]), into=index)
+    account = medsem.index(save_csv(tmp_path / "a.csv", [(1, RASH), (2, NAUSEA)]), into=index)
+    assert account.sources[0].set_aside == {("already_there", "indexed by an earlier run"): [2, 3]}
+    assert (account.reviews, query(index, "SELECT * FROM set_aside")) == (2, [])
+
+
+def test_correcting_the_columns_replaces_what_was_read_with_the_wrong_ones(tmp_path, index):
+    path = save_csv(tmp_path / "a.csv", [(1, "Нурофен", "Звонили", NAUSEA)], ("Код", "Что", "Комментарий", "Мнение"))
+    medsem.index(path, into=index)
+    assert medsem.index(path, into=index, id_column="Код", drug_column="Что", text_column="Мнение").reviews == 1
+    assert medsem.search(index, "звонили") == []
+
+
+def test_records_that_left_the_source_stay_and_the_run_says_so(tmp_path, index):
+    medsem.index(save_csv(tmp_path / "a.csv", [(1, NAUSEA)]), into=index)
+    for _ in range(2):
+        account = medsem.index(save_csv(tmp_path / "a.csv", [(2, RASH)]), into=index)
+        assert account.reviews == 2
+        assert "no longer has 1 of the records" in account.sources[0].notes[0]
+
+
+def test_a_repost_in_another_file_or_with_other_spacing_counts_once(tmp_path, index):
+    first, second = save_csv(tmp_path / "a.csv", [(1, NAUSEA)]), save_csv(tmp_path / "b.csv", [(9, f" {NAUSEA}\n")])
+    for sources in ((first, second), (second, first)):
+        assert medsem.index(*sources, into=index).reviews == 1
+        assert query(index, "SELECT source, row FROM set_aside") == [(2, 2)]
+
+
 def test_the_same_words_about_another_drug_are_no_repost(tmp_path, index):
     rows = [("Нурофен", "Не помог"), ("Арбидол", "Не помог"), ("НУРОФЕН", "Не помог")]
     account = medsem.index(save_csv(tmp_path / "a.csv", rows, ("drug", "text")), into=index)

@@ -50,8 +50,15 @@ CLICK_EVERY_COUNT = """async () => {
 def test_every_count_opens_that_many_quotations(demo, visit, tmp_path, monkeypatch, is_compressed):
     if is_compressed:
         monkeypatch.setattr(html, "_PLAIN_CHARACTERS", 0)
-    results = visit(medsem.report(demo.index, tmp_path / "a.html")).evaluate(CLICK_EVERY_COUNT)
-    assert {show for show, *_ in results} >= {"all", "any reaction", "drug", "topic", "a", "b", "c", "d"}
+    awkward = [
+        ("Нурофен", "От аспирина появилась сыпь. Нурофен подошёл."),
+        ("", "От этих таблеток появилась сыпь."),
+        ("", "От нурофена появилась сыпь, а парацетамол пью без проблем."),
+    ]
+    index = shutil.copy(demo.index, tmp_path)
+    medsem.index(save_csv(tmp_path / "a.csv", awkward, ("drug", "text")), into=index)
+    results = visit(medsem.report(index, tmp_path / "a.html")).evaluate(CLICK_EVERY_COUNT)
+    assert {show for show, *_ in results} >= {"all", "no drug", "any reaction", "drug", "topic", "a", "b", "c", "d"}
     for show, count, listed, highlighted in results:
         assert listed == count
         assert highlighted == (count if show in ("any reaction", "topic", "a", "c") else 0)

@@ -31,6 +31,12 @@ def test_the_illness_being_treated_is_an_indication():
     ]
 
 
+@pytest.mark.parametrize("name", ["преднизолона", "супрастина", "ксарелто", "метформина"])
+def test_a_known_drug_is_found_whatever_the_tagger_makes_of_it(name):
+    drug = annotated(f"От {name} тошнило.").mentions[0]
+    assert (drug.label, drug.text, drug.codes[0].system) == ("Drugname", name, "atc")
+
+
 def test_a_language_that_the_model_lacks_is_said_and_claims_no_reaction():
     with pytest.warns(InputWarning, match=r"does not read the language of 1 of the texts \(en\)"):
         mentions = annotated("I take ibuprofen for a headache").mentions

@@ -5,6 +5,7 @@ import pytest
 from medsem.grammar.text import read_text
 from medsem.grammar.tokens import tokenize
 from medsem.reviews.attribution import attribute
+from medsem.thesaurus.cells import drugs_in_cell
 from medsem.thesaurus.linker import codes_of, starter_linker
 from tests.helpers import marked
 
@@ -13,7 +14,7 @@ def findings_by_drug(drawn, cell=""):
     text, mentions = marked(drawn.replace(" D]", " Drugname]"))
     linker = starter_linker()
     mentions = [replace(m, codes=codes_of(list(linker.drugs.find(tokenize(m.text))))) for m in mentions]
-    drugs, _ = attribute(read_text(text), mentions, linker.drugs_in_cell(cell))
+    drugs, _ = attribute(read_text(text), mentions, drugs_in_cell(linker.drugs, cell))
     return {drug.name: [mentions[number].text for number in drug.findings] for drug in drugs}
 
 
@@ -39,6 +40,10 @@ def findings_by_drug(drawn, cell=""):
         ),
         ("Пью [ибуклин D]. В составе [парацетамол D]. Была [сыпь ADR].", {"ibuprofen + paracetamol": ["сыпь"]}),
         ("Пила [Хренофен D]. От [хренофена D] [сыпь ADR].", {"хренофена": ["сыпь"]}),
+        (
+            "Давали [нурофен D]. Появилась [сыпь ADR], пришлось перейти на [панадол D].",
+            {"ibuprofen": ["сыпь"], "paracetamol": []},
+        ),
         ("Это просто [лохотрон D]. Была [сыпь ADR].", {}),
     ],
 )
@@ -54,3 +59,9 @@ def test_the_drug_column_decides():
 def test_a_reaction_blamed_on_a_rival_is_not_held_against_the_drug():
     drawn = "От [парацетамола D] была [сыпь ADR]. От [нурофена D] только [изжога ADR]."
     assert findings_by_drug(drawn, "Нурофен") == {"ibuprofen": ["изжога"]}
+    assert findings_by_drug("От [парацетамола D] [сыпь ADR]. Этот препарат подошёл.", "Нурофен") == {"ibuprofen": []}
+
+
+def test_drugs_taken_together_share_a_reaction_that_neither_is_blamed_for():
+    drawn = "Пью [нурофен D] и [омез D], появилась [тошнота ADR]. От [омеза D] ещё и [сыпь ADR]."
+    assert findings_by_drug(drawn, "Нурофен; Омез") == {"ibuprofen": ["тошнота"], "omeprazole": ["тошнота", "сыпь"]}

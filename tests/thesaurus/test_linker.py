@@ -1,6 +1,7 @@
 import pytest
 
 from medsem.grammar.tokens import tokenize
+from medsem.thesaurus.cells import drugs_in_cell
 from medsem.thesaurus.linker import starter_linker
 
 LINKER = starter_linker()
@@ -76,18 +77,27 @@ def test_terms_are_found_in_running_text_only_as_whole_words():
         ("Супрастин + Нурофен", ["chloropyramine + ibuprofen"]),
         ("ибупрофен + хренофен", ["ibuprofen + хренофен"]),
         ("Нурофен; Супрастин", ["ibuprofen", "chloropyramine"]),
-        ("Хренофен", ["хренофен"]),
+        ("Хренофен; Нурофен", ["хренофен", "ibuprofen"]),
+        ("Нурофен; таблетки", ["ibuprofen"]),
+        ("Нурофен/таблетки", ["ibuprofen"]),
+        ("Нурофен лимон+мёд", ["ibuprofen"]),
+        ("Амоксициллин/Клавуланат", ["amoxicillin + clavulanic acid"]),
+        ("Валсартан/хренубитрил", ["valsartan + хренубитрил"]),
+        ("Супрастин-Нурофен", ["chloropyramine + ibuprofen"]),
+        ("Арбидол H80", ["арбидол h80"]),
+        ("Хренофен, таблетки 100 мг №20", ["хренофен"]),
+        ("Прочее", []),
         ("", []),
     ],
 )
 def test_drug_cells(cell, names):
-    assert [drug.name for drug in LINKER.drugs_in_cell(cell)] == names
+    assert [drug.name for drug in drugs_in_cell(LINKER.drugs, cell)] == names
 
 
 @pytest.mark.parametrize(("one", "other"), [("Drug A", "Drug O"), ("Препарат 1", "Препарат 2"), ("Вирокс", "Вирекс")])
 def test_unknown_drugs_stay_apart(one, other):
-    assert LINKER.drugs_in_cell(one)[0].key != LINKER.drugs_in_cell(other)[0].key
+    assert drugs_in_cell(LINKER.drugs, one)[0].key != drugs_in_cell(LINKER.drugs, other)[0].key
 
 
 def test_an_unknown_drug_is_one_drug_in_all_its_cases():
-    assert len({LINKER.drugs_in_cell(cell)[0].key for cell in ("Хренофен", "ХРЕНОФЕНА", '"хренофеном"')}) == 1
+    assert len({drugs_in_cell(LINKER.drugs, cell)[0].key for cell in ("Хренофен", "ХРЕНОФЕНА", '"хренофеном"')}) == 1

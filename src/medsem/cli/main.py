@@ -190,6 +190,6 @@ def main() -> None:
         warnings.showwarning = lambda message, *_: show.warning(str(message))
         try:
             app(prog_name="medsem")
-        except InputError as error:
+        except (InputError, OSError) as error:
             show.warning(str(error), "Error")
             sys.exit(2)

@@ -70,7 +70,8 @@ def account(result: Account) -> None:
     from medsem.formats.reviews import row_ranges
 
     for source in result.sources:
-        print(_plain(f"{source.name} ({', '.join(f'{role}: {name}' for role, name in source.columns.items())})"))
+        columns = {**source.columns, "drug": source.columns.get("drug", "no column, so from the text")}
+        print(_plain(f"{source.name} ({', '.join(f'{role}: {name}' for role, name in columns.items())})"))
         print(f"  {'read':<15}{source.read:>9,}")
         for outcome, count in source.counts.items():
             reasons = [

@@ -1,7 +1,7 @@
 """Which column of a table of reviews is which, from usual Russian and English headers."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 
 from medsem.errors import InputError
@@ -11,7 +11,7 @@ from medsem.formats.rows import Table
 _HEADERS = {
     "text": (
         "text|текст|review text|текст отзыва|review body|full text|полный текст",
-        "review|reviews|отзыв|отзывы|patient review|user review|отзыв пациента|отзыв покупателя|отзыв пользователя",
+        "review|reviews|отзыв|отзывы",
         "comment|comments|comment text|комментарий|комментарии|текст комментария|feedback",
         "body|content|message|post|содержание|сообщение|текст сообщения|описание|description",
     ),
@@ -32,8 +32,15 @@ _HEADERS = {
         "дата публикации|дата создания|date posted|date added|posted|published|published at|created|created at"
         "|datetime|timestamp|дата и время|опубликовано",
     ),
+    # Shops split a review in three, and the reactions are mostly among the cons.
+    "pros": ("pros|достоинства|плюсы|преимущества",),
+    "cons": ("cons|недостатки|минусы",),
     "rating": ("rating|оценка|рейтинг", "stars|звезды|score|балл|баллы|overall rating|общая оценка|satisfaction"),
 }
+PARTS = ("pros", "cons")
+_WRITER = re.compile(
+    r"(?<=отзыв)(а?) (?:клиент|пациент|покупател|пользовател)\w+$|^(?:patient|user|customer) (?=review)"
+)
 _GROUPS = {role: [set(group.split("|")) for group in groups] for role, groups in _HEADERS.items()}
 _KNOWN = {header: role for role, groups in _GROUPS.items() for group in groups for header in group}
 
@@ -45,13 +52,13 @@ def count_roles(cells: Sequence[str], chosen: Mapping[str, str]) -> int:
     return 2 * len(named) + len({_KNOWN[header] for header in headers - named if header in _KNOWN})
 
 
-def find_roles(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
+def find_roles(table: Table, chosen: Mapping[str, str], wanted: Iterable[str] = _GROUPS) -> dict[str, str]:
     """The column of each role that the table has. `chosen` holds the columns that the user named."""
     roles = {role: find_column(table.columns, name, table.place) for role, name in chosen.items()}
-    for role, groups in _GROUPS.items():
-        for group in groups:
+    for role in wanted:
+        for group in _GROUPS[role]:
             found = [name for name in table.columns if _plain(name) in group and name not in roles.values()]
-            if role in roles or not found:
+            if role in roles or not found or (role in PARTS and "text" in chosen):
                 continue
             if len(found) > 1 and role in ("text", "drug"):
                 raise InputError(
@@ -61,13 +68,20 @@ def find_roles(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
     return roles
 
 
+def column_named(columns: Sequence[str], name: str) -> str | None:
+    return name if name in columns else next((column for column in columns if _plain(column) == _plain(name)), None)
+
+
 def find_column(columns: Sequence[str], name: str, place: str) -> str:
-    if name in columns:
-        return name
-    if alike := [column for column in columns if _plain(column) == _plain(name)]:
-        return alike[0]
+    if found := column_named(columns, name):
+        return found
     guess = "".join(f' Did you mean "{column}"?' for column in get_close_matches(name, columns, 1))
     raise InputError(f'{place} has no column "{name}". Its columns are {_listed(columns)}.{guess}')
+
+
+def is_vague(text_column: str) -> bool:
+    """Whether this header might as well stand over a leaflet's text."""
+    return _plain(text_column) in _GROUPS["text"][-1]
 
 
 def no_text_column(tables: Sequence[Table]) -> InputError:
@@ -76,9 +90,9 @@ def no_text_column(tables: Sequence[Table]) -> InputError:
 
 
 def _plain(header: str) -> str:
-    """ "Review_Text:", "reviewText" and "review text (ru)" are one header."""
+    """The same for "Review_Text:", "userReviewText" and "review text (ru)"."""
     header = re.sub(r"(?<=[a-zа-я])(?=[A-ZА-Я])", " ", re.sub(r"(?<=\w)\s*\([^\W\d].*\)|\(\d+-\d+\)", "", header))
-    return " ".join(re.findall(r"[^\W_]+|[№#]", header.lower().replace("ё", "е"))) or header
+    return _WRITER.sub(r"\1", " ".join(re.findall(r"[^\W_]+|[№#]", header.lower().replace("ё", "е")))) or header
 
 
 def _listed(columns: Sequence[str]) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -32,7 +33,9 @@ class _BrokenQuoteError(InputError):
 def read_delimited(path: Path, recognise: Recognise) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
     separator, header = sniff(path, recognise)
-    return table_under(header, path, partial(_grid, path, separator, _is_quoted(path, separator, header)))
+    quoted = _is_quoted(path, separator, header)
+    table = table_under(header, path, partial(_grid, path, separator, quoted))
+    return table if quoted else replace(table, notes=("its quotes do not pair up, so each line was read as one row",))
 
 
 def sniff(path: Path, recognise: Recognise) -> tuple[str, Row]:
@@ -55,16 +58,20 @@ def sniff(path: Path, recognise: Recognise) -> tuple[str, Row]:
 
 
 def _is_quoted(path: Path, separator: str, header: Row) -> bool:
-    """False for a file whose quotes are plain text. An open quote is never allowed to swallow the rows after it."""
-    try:
-        for _ in _grid(path, separator, quoted=True):
-            pass
-    except _BrokenQuoteError:
+    """False where quotes are plain text: read as quoting they would break or swallow rows, and every line is a row."""
+
+    def lines_are_rows() -> bool:
         rows = (row for row in _grid(path, separator, quoted=False) if row.number >= header.number and row.filled)
-        if any(len(row.cells) != len(header.cells) for row in rows):
+        return all(len(row.cells) == len(header.cells) for row in rows)
+
+    try:
+        cells = (cell for row in _grid(path, separator, quoted=True) for cell in row.cells)
+        spanning = sum("\n" in cell and separator in cell for cell in cells)
+    except _BrokenQuoteError:
+        if not lines_are_rows():
             raise
         return False
-    return True
+    return not (spanning and len(header.cells) > 2 and lines_are_rows())
 
 
 def _grid(path: Path, separator: str, quoted: bool) -> Iterator[Row]:

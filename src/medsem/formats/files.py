@@ -53,13 +53,15 @@ def open_text(path: Path) -> Iterator[IO[str]]:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yields a path to write, which takes the place of `path` only if the block succeeds."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    draft = path.with_name(f".medsem-{os.urandom(8).hex()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         yield draft
         draft.replace(path)
     except OSError as error:
-        raise InputError(f"{path} cannot be written ({error.strerror}). Close it, or choose another place.") from None
+        raise InputError(
+            f"{path} cannot be written ({error.strerror}). Close it if it is open, or choose another place."
+        ) from None
     finally:
         if draft.exists():
             draft.unlink()

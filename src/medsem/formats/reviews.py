@@ -1,16 +1,18 @@
 """Tables of reviews as records."""
 
+import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
 from medsem.errors import InputError
 from medsem.formats import values
-from medsem.formats.columns import count_roles, find_roles, no_text_column
+from medsem.formats.columns import PARTS, column_named, count_roles, find_roles, is_vague, no_text_column
 from medsem.formats.rows import LONGEST_CELL, Row, Table
 from medsem.formats.tables import read_tables
 from medsem.formats.values import DateOrder
@@ -19,6 +21,8 @@ from medsem.records import Record, SetAside, text_hash
 Value = TypeVar("Value")
 # Told the column, the cell and what is wrong with it.
 Complain = Callable[[str, str, str], None]
+# More blank rows than this are no part of the table, but the way to a stray cell far below it.
+_LONGEST_GAP = 1000
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
@@ -46,6 +50,7 @@ class Source:
     roles: Mapping[str, str]
     date_order: DateOrder | None
     rows: int = 0
+    content_hash: str = ""
     notes: tuple[str, ...] = ()
 
     def __iter__(self) -> Iterator[Record | SetAside]:
@@ -61,7 +66,9 @@ class Source:
         if tuple(cell.strip(" \ufeff") for cell in row.cells) == self.table.columns:
             return SetAside(row.number, "empty", "repeated header")
         cells = dict(zip(self.table.columns, row.cells, strict=True))
-        text = cells.pop(self.roles["text"])
+        parts = [cells[self.roles[role]] for role in PARTS if role in self.roles] + [cells.pop(self.roles["text"])]
+        text = "\n".join(part for part in parts if part)
+        cells = {column: cell for column, cell in cells.items() if cell or not column.startswith("column ")}
         for column, cell in cells.items():
             if values.SHORTENED_NUMBER.fullmatch(cell.strip()):
                 complain(column, cell, "a spreadsheet has shortened this number. Export the column as text")
@@ -91,12 +98,12 @@ class Source:
 def open_sources(path: Path, reading: Reading) -> list[Source]:
     """A source for each of the file's tables that holds reviews."""
     tables = read_tables(path, partial(count_roles, chosen=reading.chosen))
-    text_only = {role: name for role, name in reading.chosen.items() if role == "text"}
-    usable = [table for table in tables if len(tables) == 1 or _has_text(table, text_only)] or tables[:1]
-    sources = [Source(table, find_roles(table, reading.chosen), reading.date_order) for table in usable]
+    unfit = _unfit_sheets(tables, reading.text_column) if len(tables) > 1 else {}
+    usable = [table for table in tables if table not in unfit] or tables[:1]
+    sources = [Source(table, _roles(table, reading), reading.date_order) for table in usable]
     if "text" not in sources[0].roles:
         raise no_text_column(tables)
-    left_out = tuple(f"{table.place} was not read: it has no text column" for table in tables if table not in usable)
+    left_out = tuple(f"{table.place} was not read: {why}" for table, why in unfit.items() if table not in usable)
     first, *others = map(_surveyed, sources)
     return [replace(first, notes=left_out + first.notes), *others]
 
@@ -120,12 +127,29 @@ def row_ranges(rows: Iterable[int], most: int | None = None) -> str:
     return f"{shown} and {hidden} more" if hidden else shown
 
 
-def _has_text(table: Table, chosen: Mapping[str, str]) -> bool:
-    try:
-        return "text" in find_roles(table, chosen)
-    except InputError:
-        # Without a chosen column the only refusal is for two text columns, which the user must hear.
-        return not chosen
+def _unfit_sheets(tables: list[Table], text_column: str | None) -> dict[Table, str]:
+    """The sheets that hold no reviews, each with the reason."""
+    unfit = {table: "it is hidden" for table in tables if table.is_hidden}
+    texts = {
+        table: column_named(table.columns, text_column) if text_column else find_roles(table, {}, ["text"]).get("text")
+        for table in tables
+        if not table.is_hidden
+    }
+    has_reviews = any(text and not is_vague(text) for text in texts.values())
+    for table, text in texts.items():
+        if not text or (has_reviews and is_vague(text)):
+            unfit[table] = "it has no column of reviews"
+    return unfit
+
+
+def _roles(table: Table, reading: Reading) -> dict[str, str]:
+    roles = find_roles(table, reading.chosen)
+    if "id" in roles and not reading.id_column and "id" not in roles["id"].lower():
+        at = table.columns.index(roles["id"])
+        # "Номер" may be a telephone's, and ids are shown in reports.
+        if any(values.PHONE_NUMBER.fullmatch(row.cells[at].strip()) for row in islice(table.rows(), 20) if row.cells):
+            del roles["id"]
+    return roles
 
 
 def _surveyed(source: Source) -> Source:
@@ -140,22 +164,23 @@ def _surveyed(source: Source) -> Source:
         examples.setdefault((column, fault), cell[:60])
         rows[column, fault].append(row)
 
-    count = 0
+    count, content = 0, hashlib.blake2b(repr(source.table.columns).encode(), digest_size=12)
     for row in _up_to_last_filled(source.table.rows()):
         source.entry(row, partial(complain, row.number))
+        content.update("\0".join([*row.cells, "\n"]).encode("utf-8", "surrogatepass"))
         count += 1
     notes = [f"{source.table.place}: {note}" for note in source.table.notes] + [
         f'{source.table.place}, column "{column}", row {row_ranges(rows[column, fault], 5)} ("{cell}"): {fault}'
         for (column, fault), cell in examples.items()
     ]
-    return replace(source, rows=count, notes=tuple(notes))
+    return replace(source, rows=count, content_hash=content.hexdigest(), notes=tuple(notes))
 
 
 def _up_to_last_filled(rows: Iterable[Row]) -> Iterator[Row]:
     blank: list[int] = []
     for row in rows:
         if row.problem or row.filled:
-            yield from map(Row, blank)
+            yield from map(Row, blank if len(blank) <= _LONGEST_GAP else ())
             blank.clear()
             yield row
         else:

@@ -39,6 +39,7 @@ class Table:
     rows: Callable[[], Iterator[Row]]
     sheet: str = ""
     notes: tuple[str, ...] = ()
+    is_hidden: bool = False
 
     @property
     def place(self) -> str:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -14,6 +15,8 @@ from medsem.formats.rows import Recognise, Row, Table, cell_text
 from medsem.formats.workbooks import read_workbook
 
 _TEXT_COLUMNS = ("id", "text")
+# An object laid out over several lines, or one that opens with a wrapped list of records.
+_WHOLE_OBJECT = re.compile(r'\{\s*\n|\{\s*"(?:reviews|data|items|records|results|отзывы)"\s*:\s*\[')
 
 
 def read_tables(path: Path, recognise: Recognise) -> list[Table]:
@@ -35,10 +38,11 @@ def read_tables(path: Path, recognise: Recognise) -> list[Table]:
 def json_items(path: Path) -> Iterator[tuple[int, dict[str, Any] | str]]:
     """Each line of JSON Lines, or each item of a JSON list, by its number: an object, or what is wrong with it."""
     with open_text(path) as stream:
-        is_list = stream.read(1000).lstrip().startswith("[")
+        opening = stream.read(1000).lstrip()
+        is_whole = opening.startswith("[") or bool(_WHOLE_OBJECT.match(opening))
         stream.seek(0)
         try:
-            items: Iterable[Any] = json.load(stream) if is_list else map(_json_line, stream)
+            items: Iterable[Any] = _unwrapped(json.load(stream)) if is_whole else map(_json_line, stream)
         except (json.JSONDecodeError, RecursionError) as error:
             raise InputError(f"{path} is not valid JSON ({error}). Mend it, or export it again.") from None
         for number, item in enumerate(items, 1):
@@ -46,6 +50,14 @@ def json_items(path: Path) -> Iterator[tuple[int, dict[str, Any] | str]]:
                 yield number, f"not valid JSON ({getattr(item, 'msg', 'too deep')}): write one whole object a line"
             else:
                 yield number, item if isinstance(item, dict) else 'not a JSON object: write {"text": "..."}'
+
+
+def _unwrapped(document: Any) -> list[Any]:
+    """{"reviews": [...]} is its one list of objects. An object with a text of its own is one record."""
+    if isinstance(document, list):
+        return document
+    lists = [value for value in document.values() if isinstance(value, list) and value and isinstance(value[0], dict)]
+    return lists[0] if len(lists) == 1 and "text" not in document else [document]
 
 
 def _json_line(line: str) -> Any:

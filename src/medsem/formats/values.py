@@ -8,7 +8,8 @@ from typing import Literal
 DateOrder = Literal["dmy", "mdy"]
 
 _MISSING = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "#н/д", "н/д", "nan", "nat", "null", "none", "unknown"}
-_MISSING |= {"нет", "нет данных", "неизвестно", "не указан", "не указано", "не указана"}
+_MISSING |= {"нет", "нет данных", "неизвестно", "не указан", "не указано", "не указана", "не помню"}
+_MISSING |= {"#value!", "#ref!", "#name?", "#знач!", "#ссылка!", "#имя?"}
 _YEAR_LAST = re.compile(r"(\d{1,2})([./-]) ?(\d{1,2})\2 ?(?:\d{4}|\d{2})(?!\d)")
 _RUSSIAN_MONTHS = ("янв", "фев", "мар", "апр", "ма[йя]", "июн", "июл", "авг", "сен", "окт", "ноя", "дек")
 _ENGLISH_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -16,6 +17,7 @@ _RATING = re.compile(
     r"([+-]?\d+(?:[.,]\d+)?|[.,]\d+)\s*(?:(?:/|из|of|out of)\s*\d+)?\s*(?:stars?|зв[её]зд\w*|балл\w*)?"
 )
 _EXCEL_EPOCH = datetime.date(1899, 12, 30)
+PHONE_NUMBER = re.compile(r"\+\d[\d ()-]{9,}|[78][ (-]*9\d\d[ )-]*\d{3}[ -]?\d\d[ -]?\d\d")
 SHORTENED_NUMBER = re.compile(r"\d(?:[.,]\d+)?[EeЕ]\+\d\d")
 
 

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from medsem.errors import InputError
 from medsem.formats.files import kind_of, open_bytes
@@ -16,8 +17,11 @@ from medsem.formats.rows import HEADER_WITHIN, Recognise, Row, Table, cell_text,
 def read_workbook(path: Path, recognise: Recognise) -> list[Table]:
     try:
         with open_bytes(path) as stream, CalamineWorkbook.from_filelike(stream) as workbook:
-            names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-            sheets = [workbook.get_sheet_by_name(name, load_merged_cells=kind_of(path) != ".ods") for name in names]
+            sheets = [
+                (workbook.get_sheet_by_name(about.name, load_merged_cells=kind_of(path) != ".ods"), about.visible)
+                for about in workbook.sheets_metadata
+                if about.typ == SheetTypeEnum.WorkSheet
+            ]
     except BaseException as error:
         # Some damage makes the Rust reader panic, and that exception cannot be imported.
         if not isinstance(error, CalamineError) and type(error).__name__ != "PanicException":
@@ -26,14 +30,14 @@ def read_workbook(path: Path, recognise: Recognise) -> list[Table]:
             f"{path} cannot be read as a workbook ({error}). It may be damaged or have a password: "
             "open it in a spreadsheet program and save it again as XLSX."
         ) from None
-    if tables := [table for sheet in sheets if (table := _table(path, sheet, recognise))]:
-        return tables
-    raise empty_table(path)
-
-
-def _table(path: Path, sheet: CalamineSheet, recognise: Recognise) -> Table | None:
-    header = find_header(list(islice((row for row in _grid(sheet) if row.filled), HEADER_WITHIN)), recognise)
-    return table_under(header, path, partial(_grid, sheet), sheet.name) if header else None
+    tables = []
+    for sheet, visibility in sheets:
+        if header := find_header(list(islice((row for row in _grid(sheet) if row.filled), HEADER_WITHIN)), recognise):
+            table = table_under(header, path, partial(_grid, sheet), sheet.name)
+            tables.append(replace(table, is_hidden=visibility != SheetVisibleEnum.Visible))
+    if not tables:
+        raise empty_table(path)
+    return tables
 
 
 def _grid(sheet: CalamineSheet) -> Iterator[Row]:

@@ -62,9 +62,10 @@ def run_index(
             if progress:
                 progress(sum(ledger.read for ledger in ledgers), total)
         with store.transaction(database):
+            names = source_names(database)
+            accounts = [ledger.close(names) for ledger in ledgers]
             writer.sweep(database)
-        names = source_names(database)
-        return Account([ledger.account(names) for ledger in ledgers], count_reviews(database))
+        return Account(accounts, count_reviews(database))
 
 
 class _Ledger:
@@ -91,9 +92,14 @@ class _Ledger:
         self.read += len(entries)
         writer.note_rows(self._database, self._pass, len(entries), lasting)
 
-    def account(self, names: dict[int, str]) -> SourceAccount:
-        name, source = names[self._pass.source], self._source
-        return SourceAccount(name, self.read, dict(self._set_aside), self._replaced, 0, source.roles, source.notes)
+    def close(self, names: dict[int, str]) -> SourceAccount:
+        name, source, notes = names[self._pass.source], self._source, list(self._source.notes)
+        if remaining := writer.end_pass(self._database, self._pass):
+            notes.append(
+                f"{source.table.place} no longer has {remaining} of the records read from it before. "
+                "They still count; to leave them out, index into a new file"
+            )
+        return SourceAccount(name, self.read, dict(self._set_aside), self._replaced, 0, source.roles, notes)
 
     def _place(self, record: Record, result: _Analysed | SetAside | None) -> SetAside | None:
         """`result` is None for a review that the index already has."""
@@ -110,7 +116,7 @@ class _Ledger:
             self._replaced.append(record.row)
         if placed.is_repost:
             return SetAside(record.row, "already_there", _REPOST)
-        if placed.is_unchanged and not result:
+        if not result:
             self._set_aside["already_there", "indexed by an earlier run"].append(record.row)
         return None
 

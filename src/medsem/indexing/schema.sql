@@ -1,9 +1,11 @@
--- A file, a workbook's sheet or a folder, as of its latest reading.
+-- A file, a workbook's sheet or a folder, as of its latest reading. It has had this content since `content_since`.
 CREATE TABLE sources (
     id INTEGER PRIMARY KEY,
     path TEXT NOT NULL,
     sheet TEXT NOT NULL,
     reading INTEGER NOT NULL,
+    content_hash TEXT NOT NULL,
+    content_since INTEGER NOT NULL,
     rows_total INTEGER NOT NULL,
     rows_read INTEGER NOT NULL,
     UNIQUE (path, sheet)
@@ -21,14 +23,13 @@ CREATE TABLE set_aside (
 -- One text about one drug cell, however often it was posted, with the versions that made its findings.
 CREATE TABLE reviews (
     id INTEGER PRIMARY KEY,
+    fingerprint TEXT NOT NULL UNIQUE,
     text_hash TEXT NOT NULL,
-    drug_cell TEXT NOT NULL,
     language TEXT NOT NULL,
     model TEXT NOT NULL,
     tokeniser TEXT NOT NULL,
     thesaurus TEXT NOT NULL,
-    text TEXT NOT NULL,
-    UNIQUE (text_hash, drug_cell)
+    text TEXT NOT NULL
 );
 
 -- A source's row. `columns` is a JSON object of all its cells but the text.

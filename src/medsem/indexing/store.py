@@ -27,6 +27,8 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
 @contextmanager
 def writing(path: Path) -> Iterator[sqlite3.Connection]:
     """Makes the index if there is none."""
+    if path.suffix.lower() in (".xlsx", ".xls", ".csv", ".html") and not path.exists():
+        raise InputError(f"{path} is no name for an index, which `medsem report` reads. Try {path.stem}.medsem.")
     with _connection(path) as database:
         if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
             schema = Path(__file__).with_name("schema.sql").read_text("utf-8")

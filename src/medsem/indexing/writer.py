@@ -31,7 +31,6 @@ class StoredReview(NamedTuple):
 
 
 class Placed(NamedTuple):
-    is_unchanged: bool
     is_replacement: bool
     is_repost: bool
 
@@ -44,13 +43,21 @@ def save_concepts(database: sqlite3.Connection, concepts: Iterable[Concept]) -> 
 def begin_pass(database: sqlite3.Connection, source: Source) -> Pass:
     key = (str(source.table.path.resolve()), source.table.sheet)
     database.execute(
-        """INSERT INTO sources VALUES (NULL, ?, ?, 1, ?, 0) ON CONFLICT (path, sheet)
-        DO UPDATE SET reading = reading + 1, rows_total = excluded.rows_total, rows_read = 0""",
-        (*key, source.rows),
+        """INSERT INTO sources VALUES (NULL, ?, ?, 1, ?, 1, ?, 0) ON CONFLICT (path, sheet) DO UPDATE SET
+        reading = reading + 1, content_hash = excluded.content_hash, rows_total = excluded.rows_total, rows_read = 0,
+        content_since = iif(content_hash = excluded.content_hash, content_since, reading + 1)""",
+        (*key, source.content_hash, source.rows),
     )
     current = Pass(*database.execute("SELECT id, reading FROM sources WHERE path = ? AND sheet = ?", key).fetchone())
     database.execute("DELETE FROM set_aside WHERE source = ?", (current.source,))
     return current
+
+
+def end_pass(database: sqlite3.Connection, current: Pass) -> int:
+    """Drops what was read from this same content with other columns. Returns how many older records remain."""
+    earlier = "FROM records WHERE source = ? AND reading < ?"
+    database.execute(f"DELETE {earlier} AND reading >= (SELECT content_since FROM sources WHERE id = source)", current)
+    return int(database.execute(f"SELECT count(*) {earlier}", current).fetchone()[0])
 
 
 def note_rows(database: sqlite3.Connection, current: Pass, read: int, set_aside: Sequence[SetAside]) -> None:
@@ -61,7 +68,7 @@ def note_rows(database: sqlite3.Connection, current: Pass, read: int, set_aside:
 
 def find_review(database: sqlite3.Connection, record: Record) -> StoredReview | None:
     row = database.execute(
-        "SELECT id, model, tokeniser, thesaurus FROM reviews WHERE text_hash = ? AND drug_cell = ?", _identity(record)
+        "SELECT id, model, tokeniser, thesaurus FROM reviews WHERE fingerprint = ?", (_fingerprint(record),)
     ).fetchone()
     return StoredReview(row[0], Versions(*row[1:])) if row else None
 
@@ -70,17 +77,13 @@ def save_review(
     database: sqlite3.Connection, record: Record, annotation: Annotation, lemmas: str, versions: Versions
 ) -> int:
     """Adds the review, or gives it new findings."""
-    if stored := find_review(database, record):
-        review = stored.id
-        database.execute(
-            "UPDATE reviews SET language = ?, model = ?, tokeniser = ?, thesaurus = ? WHERE id = ?",
-            (annotation.language, *versions, review),
-        )
-        for table in _FINDING_TABLES:
-            database.execute(f"DELETE FROM {table} WHERE review = ?", (review,))
-    else:
-        values = (*_identity(record), annotation.language, *versions, record.text)
-        review = database.execute("INSERT INTO reviews VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values).lastrowid or 0
+    [(review,)] = database.execute(
+        """INSERT INTO reviews VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (fingerprint) DO UPDATE
+        SET (text_hash, language, model, tokeniser, thesaurus, text) =
+        (excluded.text_hash, excluded.language, excluded.model, excluded.tokeniser, excluded.thesaurus, excluded.text)
+        RETURNING id""",
+        (_fingerprint(record), text_hash(record.text), annotation.language, *versions, record.text),
+    )
     mentions = list(enumerate(annotation.mentions))
     findings: tuple[Sequence[tuple[object, ...]], ...] = (
         [(number, m.label, json.dumps(m.spans), m.status, m.score) for number, m in mentions],
@@ -90,10 +93,11 @@ def save_review(
         [(number, drug.key) for drug in annotation.drugs for number in drug.findings],
     )
     for table, rows in zip(_FINDING_TABLES, findings, strict=True):
+        database.execute(f"DELETE FROM {table} WHERE review = ?", (review,))
         if rows:
             database.executemany(f"INSERT INTO {table} VALUES ({review}{', ?' * len(rows[0])})", rows)
     database.execute("INSERT OR REPLACE INTO words (rowid, lemmas) VALUES (?, ?)", (review, lemmas))
-    return review
+    return int(review)
 
 
 def place_record(database: sqlite3.Connection, current: Pass, record: Record, review: int) -> Placed:
@@ -101,14 +105,20 @@ def place_record(database: sqlite3.Connection, current: Pass, record: Record, re
     earlier = "SELECT id FROM records INDEXED BY records_by_key WHERE source = ? AND key = ? AND reading < ?"
     key = (current.source, record.id, current.reading)
     same = database.execute(f"{earlier} AND review = ? LIMIT 1", (*key, review)).fetchone()
-    other = same or database.execute(f"{earlier} LIMIT 1", key).fetchone()
-    first = database.execute("SELECT min(id) FROM records WHERE review = ?", (review,)).fetchone()[0]
+    replaced = None if same else database.execute(f"{earlier} LIMIT 1", key).fetchone()
+    if replaced:
+        database.execute("DELETE FROM records WHERE id = ?", replaced)
     date, columns = record.date and record.date.isoformat(), json.dumps(record.columns, ensure_ascii=False)
-    database.execute(
+    own = database.execute(
         "INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (other and other[0], *key, record.row, review, date, record.rating, columns),
-    )
-    return Placed(bool(same), bool(other and not same), first is not None and (first,) != same)
+        (same and same[0], *key, record.row, review, date, record.rating, columns),
+    ).lastrowid
+    # This source's earlier readings do not count: their rows may only have moved.
+    original = database.execute(
+        "SELECT 1 FROM records WHERE review = ? AND id != ? AND iif(source = ?, reading = ?, id < ?) LIMIT 1",
+        (review, own, *current, own),
+    ).fetchone()
+    return Placed(bool(replaced), bool(original))
 
 
 def sweep(database: sqlite3.Connection) -> None:
@@ -118,6 +128,6 @@ def sweep(database: sqlite3.Connection) -> None:
     database.execute(f"DELETE FROM reviews WHERE id IN ({unused})")
 
 
-def _identity(record: Record) -> tuple[str, str]:
-    """The same few words about another drug are another review."""
-    return text_hash(record.text), record.drug.lower()
+def _fingerprint(record: Record) -> str:
+    """Spacing does not make another review, but the same few words about another drug do."""
+    return text_hash(" ".join([record.drug.lower(), "\0", *record.text.split()]))

@@ -18,6 +18,7 @@ from medsem.safety.findings import CAUTION
 SHEET_ROWS, _SHEET_LINKS, _CELL_CHARACTERS = 1_048_575, 65_530, 32_000
 _RANGES_A_CELL = 1000
 _CHARTED = 12
+_QUOTATION_WIDTH, _LINE_HEIGHT, _TALLEST_ROW = 100, 15, 409
 _COLOURS = {"Drugs": "#7d8ba0", "Reactions": "#d1532f", "Diseases": "#2a8a86"}
 
 
@@ -35,7 +36,9 @@ class _Share(NamedTuple):
 
 def write_workbook(content: Content, title: str, path: Path) -> None:
     try:
-        with xlsxwriter.Workbook(path, {"constant_memory": True, "use_zip64": True}) as workbook:
+        with xlsxwriter.Workbook(
+            path, {"constant_memory": True, "default_format_properties": {"valign": "top"}}
+        ) as workbook:
             _Writer(workbook, content).write(title)
     except FileCreateError as error:
         raise error.args[0] from None
@@ -50,10 +53,10 @@ class _Writer:
             for key in ((topic, None), (topic, drug)):
                 self._blocks[key] = (self._blocks.get(key, (at,))[0], at)
         style = workbook.add_format
-        self._header = style({"bold": True, "bg_color": "#e3e7ed", "text_wrap": True, "valign": "top"})
+        self._header = style({"bold": True, "bg_color": "#e3e7ed", "text_wrap": True})
         self._link = style({"font_color": "#1659b8", "underline": 1})
         self._percent, self._decimal = style({"num_format": "0.0%"}), style({"num_format": "0.00"})
-        self._wrapped = style({"text_wrap": True, "valign": "top"})
+        self._wrapped = style({"text_wrap": True})
         self._highlight = style({"bold": True, "font_color": "#c23f1a"})
 
     def write(self, title: str) -> None:
@@ -176,7 +179,15 @@ class _Writer:
 
     def _quotation_sheets(self) -> None:
         content = self._content
-        headers = {"Kind": 12, "Finding": 22, "Drug": 22, "Quotation": 100, "Id": 14, "Source": 18, "Row": 7}
+        headers = {
+            "Kind": 12,
+            "Finding": 22,
+            "Drug": 22,
+            "Quotation": _QUOTATION_WIDTH,
+            "Id": 14,
+            "Source": 18,
+            "Row": 7,
+        }
         headers |= {"Date": 11, "Rating": 8, **{f"{column} ": 18 for column in content.columns}}
         for start in range(0, len(self._quotations) or 1, SHEET_ROWS):
             rows = (
@@ -194,6 +205,7 @@ class _Writer:
 
     def _table(self, name: str, headers: dict[str, int], rows: Iterable[Sequence[object]]) -> int:
         sheet = self._workbook.add_worksheet(name)
+        sheet.set_row(0, 2 * _LINE_HEIGHT)
         for column, (header, width) in enumerate(headers.items()):
             sheet.set_column(column, column, width)
             sheet.write_string(0, column, header.strip(), self._header)
@@ -238,6 +250,9 @@ class _Writer:
     def _quotation(self, sheet: Any, row: int, column: int, quotation: Quotation) -> None:
         pieces = list(quotation.pieces())
         text = "".join(piece for piece, _ in pieces)
+        # Not every spreadsheet program fits a row to its wrapped text.
+        lines = sum(len(line) // _QUOTATION_WIDTH + 1 for line in text.split("\n"))
+        sheet.set_row(row, min(lines * _LINE_HEIGHT, _TALLEST_ROW))
         if len(pieces) == 1 or len(text) > _CELL_CHARACTERS or not quotation.spans:
             self._text(sheet, row, column, text, self._wrapped)
         else:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from medsem.grammar.text import Text, read_text
 from medsem.models.folder import ModelFolder
@@ -10,12 +10,16 @@ from medsem.records import DRUG, INDICATION, NOTE, REACTION, Annotation, Mention
 from medsem.reviews.attribution import attribute
 from medsem.reviews.status import with_status
 from medsem.reviews.tagger import load_tagger
+from medsem.thesaurus.cells import drugs_in_cell
 from medsem.thesaurus.concepts import Match
 from medsem.thesaurus.drugs import LONGEST_NAME
 from medsem.thesaurus.linker import codes_of, starter_linker
 
 # RuDReC's names for labels that medsem knows by others.
 SHOWN_AS = {"DI": INDICATION, "Finding": NOTE}
+_MISTAKEN_FOR_DRUGS = ("Drugform", "Drugclass")
+# A dictionary word this long that spells a drug is one ("аспирин"); a shorter one may not be ("лирика").
+_SURELY_A_NAME = 7
 
 
 class Annotator:
@@ -23,7 +27,7 @@ class Annotator:
         self.languages: Sequence[str] = folder.settings["languages"]
         self._tagger = load_tagger(folder)
         self._linker = starter_linker()
-        self._drugs_in_cell = lru_cache(maxsize=10_000)(self._linker.drugs_in_cell)
+        self._drugs_in_cell = lru_cache(maxsize=10_000)(partial(drugs_in_cell, self._linker.drugs))
 
     def annotate(self, records: Sequence[Record], texts: Sequence[Text] | None = None) -> list[Annotation]:
         """In a language that the model was not trained for, only the vocabulary's terms are found."""
@@ -51,6 +55,8 @@ class Annotator:
     def _linked(self, record: Record, text: Text, mention: Mention) -> list[Mention]:
         label = SHOWN_AS.get(mention.label, mention.label)
         matches: Sequence[Match] = ()
+        if label in _MISTAKEN_FOR_DRUGS and self._drug_at(text, text.covering(mention.spans[0]).start):
+            label = DRUG
         if label == DRUG:
             # The next word is read too, since it may make the name another product's.
             place = text.covering((mention.start, mention.end))
@@ -63,14 +69,19 @@ class Annotator:
         return [replace(mention, label=label, codes=codes_of(matches))]
 
     def _missed_drugs(self, record: Record, text: Text, mentions: Sequence[Mention]) -> Iterator[Mention]:
-        """Known names that the tagger passed over. An ordinary word ("лирика") is left to its judgement."""
+        """Known names that the tagger passed over."""
         covered = {at for mention in mentions for span in mention.spans for at in text.covering(span)}
-        for at, word in enumerate(text.words):
-            if at not in covered and not word.known and word.form[0].isalpha():
-                match = self._linker.drugs.name_at(text.tokens[at : at + LONGEST_NAME])
-                if match and covered.isdisjoint(place := text.covering((match.start, match.end))):
-                    covered.update(place)
-                    yield _mention(record, DRUG, match)
+        for at in range(len(text.words)):
+            match = at not in covered and self._drug_at(text, at)
+            if match and covered.isdisjoint(place := text.covering((match.start, match.end))):
+                covered.update(place)
+                yield _mention(record, DRUG, match)
+
+    def _drug_at(self, text: Text, at: int) -> Match | None:
+        word = text.words[at]
+        if not word.form[0].isalpha() or (word.known and len(word.lemmas[0]) < _SURELY_A_NAME):
+            return None
+        return self._linker.drugs.name_at(text.tokens[at : at + LONGEST_NAME])
 
 
 @lru_cache(maxsize=2)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from medsem.grammar.text import Text
 from medsem.records import DRUG, INDICATION, REACTION, Drug, Mention, Relation
-from medsem.thesaurus.linker import uncoded_drug
+from medsem.thesaurus.cells import uncoded_drug
 
 
 def _lemmas(words: str) -> frozenset[str]:
@@ -22,6 +22,9 @@ _TAKING = _lemmas(
 )
 _CAUSE = _lemmas("от после из-за на фон")
 _BETWEEN = _lemmas("прием курс применение таблетка укол сироп препарат этот первый")
+_SWITCHING = _lemmas("перейти переходить перевести заменить поменять сменить менять похожий")
+_REMEDY = _lemmas("препарат лекарство средство таблетка капсула сироп капля свеча мазь спрей")
+_THIS = _lemmas("этот данный")
 _CAUSES = _lemmas("вызвать вызывать спровоцировать")
 _IN_PASSING = _lemmas("состав вещество компонент содержать входить аналог отличие вместо чем сравнение")
 _EARLIER = _lemmas("раньше ранее прежде когда-то")
@@ -59,12 +62,13 @@ def attribute(
     about = stated or [one.drug for one in (*named, *owners.values()) if one.is_taken or one.drug.key == main]
     drugs = {drug.key: drug for drug in [*about, *(() if stated else (owner.drug for owner in owners.values()))]}
     findings: dict[str, list[int]] = {key: [] for key in drugs}
-    names_its_drug = any(one.drug.key in drugs for one in named)
+    names_its_drug = any(one.drug.key in drugs for one in named) or (bool(stated) and _says_this_drug(text))
     for number, mention in enumerate(mentions):
         if mention.label not in (REACTION, INDICATION):
             continue
         owner = owners.get(number)
-        if owner and owner.drug.key in drugs:
+        # Of several drugs in the cell, one has a finding to itself only if the text says so.
+        if owner and owner.drug.key in drugs and (not stated or _blames(text, mention, owner)):
             findings[owner.drug.key].append(number)
         # A review of one drug that blames another for a reaction is no evidence against the first.
         elif not (owner and owner.drug.concept and names_its_drug and _blames(text, mention, owner)):
@@ -88,13 +92,14 @@ def _named(text: Text, number: int, mention: Mention) -> _Named:
     nearest = [at for at in before if text.words[at].form[0].isalnum() and at >= clause.start]
     # "после приёма таблеток X" blames X, but "от простуды пью X" does not.
     governing = [at for at in nearest if not text.has_lemma([at], _BETWEEN)][-1:]
+    is_switched_to = text.has_lemma(governing, _lemmas("на")) and text.has_lemma(nearest, _SWITCHING)
     own = next((code for code in mention.codes if code.code in mention.concepts), None)
     return _Named(
         number,
         place.start,
         Drug(own.code, own.name) if own else uncoded_drug(mention.text),
-        is_taken=text.has_lemma([*nearest, *after], _TAKING),
-        is_blamed=text.has_lemma(governing, _CAUSE) or text.has_lemma(after, _CAUSES),
+        is_taken=is_switched_to or text.has_lemma([*nearest, *after], _TAKING),
+        is_blamed=(text.has_lemma(governing, _CAUSE) and not is_switched_to) or text.has_lemma(after, _CAUSES),
         is_in_passing=text.has_lemma(before, _IN_PASSING) and not text.has_lemma(nearest[-1:], _TAKING),
         is_earlier=text.has_lemma(before, _EARLIER),
     )
@@ -103,6 +108,11 @@ def _named(text: Text, number: int, mention: Mention) -> _Named:
 def _is_credible(uncoded: _Named, mention: Mention) -> bool:
     """The tagger takes many a rare word for a drug, so an uncoded one must look like a name, or be taken."""
     return mention.score >= _SURE and (uncoded.is_taken or uncoded.is_blamed or not mention.text.islower())
+
+
+def _says_this_drug(text: Text) -> bool:
+    """Whether it says "этот препарат", "эти капсулы" or the like."""
+    return any(text.has_lemma([at - 1], _THIS) and text.has_lemma([at], _REMEDY) for at in range(1, len(text.words)))
 
 
 def _main(named: Sequence[_Named]) -> str | None:

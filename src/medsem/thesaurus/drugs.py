@@ -16,7 +16,7 @@ _JOINS = frozenset("+/")
 # In words and plus signs.
 LONGEST_NAME = 14
 # After a brand these mean another composition: "Энап Н" is not "Энап".
-_OTHER_PRODUCT = {"плюс", "plus", "н", "нд", "нл", "hct", "комби", "combi", "дуо", "duo", "d", "dm", "pm"}
+_OTHER_PRODUCT = re.compile(r"плюс|plus|[нh][дл]?\d*|hct|ам|комби|combi|комплекс|гента|дуо|duo|d|dm|pm")
 
 
 class DrugMatcher:
@@ -24,11 +24,13 @@ class DrugMatcher:
         self._concepts = {concept.code: concept for concept in concepts}
         self._names: defaultdict[tuple[int, str], set[str]] = defaultdict(set)
         self._beginnings: set[str] = set()
+        self._first_words: set[str] = set()
         for concept in self._concepts.values():
             for term in concept.terms:
                 parts = [normalize(term)] if term.isalpha() else [part.text for part in _parts(tokenize(term))]
                 parts = [part for part in parts if part not in _JOINS]
                 self._beginnings.add(sound("".join(parts))[:3])
+                self._first_words |= {_base_sound(parts[0]), _base_sound("".join(parts))}
                 for key in _keys(parts):
                     self._names[key].add(concept.code)
         self._by_ingredients = {frozenset(concept.name.split(" + ")): concept for concept in self._concepts.values()}
@@ -44,13 +46,14 @@ class DrugMatcher:
 
     def name_at(self, tokens: Sequence[Token]) -> Match | None:
         """The longest name that starts at the first token, which is a word."""
-        return self._longest(_parts(tokens))[1] if self._may_begin(normalize(tokens[0].text)) else None
+        is_possible = _base_sound(analyze(tokens[0].text).form.partition("-")[0]) in self._first_words
+        return self._longest(_parts(tokens))[1] if is_possible else None
 
     def combination(self, ingredients: Iterable[Concept]) -> Concept | None:
         return self._by_ingredients.get(frozenset(name for drug in ingredients for name in drug.name.split(" + ")))
 
     def _may_begin(self, form: str) -> bool:
-        return len(beginning := sound(form.partition("-")[0])[:3]) < 3 or beginning in self._beginnings
+        return len(beginning := sound(form)[:3]) < 3 or beginning in self._beginnings
 
     def _longest(self, parts: Sequence[Token]) -> tuple[int, Match | None]:
         if not self._may_begin(parts[0].text):
@@ -59,7 +62,7 @@ class DrugMatcher:
         for length in range(len(run), 0, -1):
             words = [part.text for part in run[:length] if part.text not in _JOINS]
             if _JOINS.isdisjoint((run[0].text, run[length - 1].text)) and (found := self._look_up(words)):
-                if length < len(parts) and parts[length].text in _OTHER_PRODUCT:
+                if length < len(parts) and _OTHER_PRODUCT.fullmatch(parts[length].text):
                     return length + 1, None
                 return length, Match(*found, run[0].start, run[length - 1].end)
         return 1, None
@@ -95,6 +98,11 @@ def _keys(words: Sequence[str]) -> Iterator[tuple[int, str]]:
 @lru_cache(maxsize=20_000)
 def _base(form: str) -> str:
     return _ENDINGS.sub("", form)
+
+
+@lru_cache(maxsize=20_000)
+def _base_sound(form: str) -> str:
+    return sound(_base(form))
 
 
 def _parts(tokens: Iterable[Token]) -> list[Token]:

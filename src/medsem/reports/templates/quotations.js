@@ -19,6 +19,7 @@ function selection({ show, topic, drug }, topics) {
   const [topicName, drugName] = [topics[topic]?.[1], topics[drug]?.[1]];
   const ofTopic = (mark) => mark[0] === topic;
   const ofPair = (mark) => ofTopic(mark) && mark[1] === drug;
+  const ofAnyPair = (mark) => ofTopic(mark) && mark[1] >= 0;
   const isReaction = (mark) => topics[mark[0]][0] === "reaction" && (Number.isNaN(drug) || mark[1] === drug);
   const isOwn = (review) => review.drugs.includes(drug);
   const isOther = (review) => review.drugs.length > 0 && !isOwn(review);
@@ -31,8 +32,8 @@ function selection({ show, topic, drug }, topics) {
     "drug": [drugName, isOwn],
     "a": [`${drugName}: ${topicName}`, has(ofPair), ofPair],
     "b": [`${drugName} without ${topicName}`, (review) => isOwn(review) && !has(ofPair)(review)],
-    "c": [`Other drugs: ${topicName}`, (review) => isOther(review) && has(ofTopic)(review), ofTopic],
-    "d": [`Other drugs without ${topicName}`, (review) => isOther(review) && !has(ofTopic)(review)],
+    "c": [`Other drugs: ${topicName}`, (review) => isOther(review) && has(ofAnyPair)(review), ofAnyPair],
+    "d": [`Other drugs without ${topicName}`, (review) => isOther(review) && !has(ofAnyPair)(review)],
   }[show];
   const namesDrug = (mark) => topics[mark[0]][0].includes("drug");
   return { heading, belongs, isEvidence, namesDrug };
