@@ -9,7 +9,9 @@ let loaded;
 async function load() {
   const stored = document.getElementById("data").textContent;
   if (stored.startsWith("{")) return JSON.parse(stored);
-  const bytes = Uint8Array.from(atob(stored), (character) => character.charCodeAt(0));
+  const binary = atob(stored);
+  const bytes = new Uint8Array(binary.length);
+  for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
