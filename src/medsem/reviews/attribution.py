@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -22,11 +22,11 @@ _TAKING = _lemmas(
 )
 _CAUSE = _lemmas("от после из-за на фон")
 _BETWEEN = _lemmas("прием курс применение таблетка укол сироп препарат этот первый")
-_SWITCHING = _lemmas("перейти переходить перевести заменить поменять сменить менять похожий")
+_SWITCHING = _lemmas("перейти переходить перевести заменить поменять сменить менять")
 _REMEDY = _lemmas("препарат лекарство средство таблетка капсула сироп капля свеча мазь спрей")
 _THIS = _lemmas("этот данный")
 _CAUSES = _lemmas("вызвать вызывать спровоцировать")
-_IN_PASSING = _lemmas("состав вещество компонент содержать входить аналог отличие вместо чем сравнение")
+_IN_PASSING = _lemmas("состав вещество компонент содержать входить аналог отличие вместо чем сравнение похожий")
 _EARLIER = _lemmas("раньше ранее прежде когда-то")
 _SURE = 0.7
 _NEAR = 5
@@ -55,33 +55,41 @@ def attribute(
     main = _main(named)
     in_focus = [one for one in named if one.drug.key == main or (one.is_taken and not one.is_earlier)]
     owners = {
-        number: owner
+        number: _owner(text, mention, named, in_focus)
         for number, mention in enumerate(mentions)
-        if mention.label in (REACTION, INDICATION) and (owner := _owner(text, mention, named, in_focus))
+        if mention.label in (REACTION, INDICATION)
     }
-    about = stated or [one.drug for one in (*named, *owners.values()) if one.is_taken or one.drug.key == main]
-    drugs = {drug.key: drug for drug in [*about, *(() if stated else (owner.drug for owner in owners.values()))]}
-    findings: dict[str, list[int]] = {key: [] for key in drugs}
-    names_its_drug = any(one.drug.key in drugs for one in named) or (bool(stated) and _says_this_drug(text))
-    for number, mention in enumerate(mentions):
-        if mention.label not in (REACTION, INDICATION):
-            continue
-        owner = owners.get(number)
-        # Of several drugs in the cell, one has a finding to itself only if the text says so.
-        if owner and owner.drug.key in drugs and (not stated or _blames(text, mention, owner)):
-            findings[owner.drug.key].append(number)
-        # A review of one drug that blames another for a reaction is no evidence against the first.
-        elif not (owner and owner.drug.concept and names_its_drug and _blames(text, mention, owner)):
-            for numbers in findings.values():
-                numbers.append(number)
-    return (
-        tuple(replace(drug, findings=tuple(findings[key])) for key, drug in drugs.items()),
-        tuple(
-            Relation(f"{REACTION}-{DRUG}", number, owner.number)
-            for number, owner in owners.items()
-            if mentions[number].label == REACTION
-        ),
+    if stated:
+        drugs = _with_stated_findings(text, mentions, stated, named, owners)
+    else:
+        taken = (one for one in named if one.is_taken or one.drug.key == main)
+        about = {one.drug.key: one.drug for one in (*taken, *owners.values()) if one}
+        drugs = [
+            replace(drug, findings=tuple(number for number, one in owners.items() if one and one.drug.key == key))
+            for key, drug in about.items()
+        ]
+    relations = (
+        Relation(f"{REACTION}-{DRUG}", number, owner.number)
+        for number, owner in owners.items()
+        if owner and mentions[number].label == REACTION
     )
+    return tuple(drugs), tuple(relations)
+
+
+def _with_stated_findings(
+    text: Text,
+    mentions: Sequence[Mention],
+    stated: Sequence[Drug],
+    named: Sequence[_Named],
+    owners: Mapping[int, _Named | None],
+) -> list[Drug]:
+    """The cell's drugs share every finding, but for a reaction that the text blames on one of them, or on a rival."""
+    keys = {drug.key for drug in stated}
+    blamed = {number: one.drug for number, one in owners.items() if one and _blames(text, mentions[number], one)}
+    # The text overrules the cell only where it sets a known drug against the cell's own.
+    is_comparison = bool(blamed) and (any(one.drug.key in keys for one in named) or _says_this_drug(text))
+    only = {number: drug.key for number, drug in blamed.items() if drug.key in keys or (is_comparison and drug.concept)}
+    return [replace(drug, findings=tuple(n for n in owners if only.get(n, drug.key) == drug.key)) for drug in stated]
 
 
 def _named(text: Text, number: int, mention: Mention) -> _Named:
