@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from concurrent.futures import BrokenExecutor
 from itertools import count, islice
 
@@ -23,3 +25,12 @@ def test_results_keep_their_order_and_an_endless_input_is_not_read_ahead():
 def test_a_failing_worker_ends_the_run(fault, error):
     with pytest.raises(error):
         list(ordered_map(lambda number: fault() if number == 7 else number, range(20), workers=2))
+
+
+def test_workers_do_not_outlive_a_killed_parent():
+    script = (
+        "import itertools, os; from medsem.parallel import ordered_map\n"
+        "for _ in ordered_map(abs, itertools.count(), workers=2): os._exit(9)"
+    )
+    # The workers share the parent's pipes, so this returns only when they are gone too.
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60, check=False).returncode == 9

@@ -1,5 +1,9 @@
 """The one executor: a pool of processes, with bounded work in flight and results in order."""
 
+import os
+import signal
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
@@ -11,8 +15,6 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _IN_FLIGHT_A_WORKER = 3
-# Workers whose parent was killed leave after this long.
-_IDLE_SECONDS = 60
 
 
 def worker_count(requested: int | None, worthwhile: int) -> int:
@@ -33,9 +35,8 @@ def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], worke
     # Unlike multiprocessing, loky does not run the user's script again in each worker.
     import loky
 
-    pool = loky.ProcessPoolExecutor(
-        workers, timeout=_IDLE_SECONDS, env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    )
+    one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    pool = loky.ProcessPoolExecutor(workers, initializer=_follow, initargs=(os.getpid(),), env=one_thread)
     try:
         pending: deque[Future[Result]] = deque()
         for item in items:
@@ -46,3 +47,17 @@ def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], worke
             yield pending.popleft().result()
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def _follow(parent: int) -> None:
+    """Leaves Ctrl-C to the parent, and ends this worker if the parent is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Windows gives an orphan no new parent.
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()
