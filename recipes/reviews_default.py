@@ -15,11 +15,14 @@ import zipfile
 from collections import defaultdict
 from pathlib import Path
 
+from invented_reviews import invented_reviews
+
 BUNDLED = Path(__file__).parents[1] / "src/medsem/models/bundled/reviews/default"
 TERMS = (
     "RuMedNER (Sber AI Lab; repository under Apache-2.0) is a split of RuDReC (Tutubalina et al., 2020), whose authors "
-    "labelled it and state no terms. The other texts are model-labelled: reviews collected by Alimova et al. (2017), "
+    "labelled it and state no terms. A teacher model labelled reviews collected by Alimova et al. (2017), "
     "and the tweets of RuADReCT that report a reaction (no terms stated; Twitter's terms apply to the text). "
+    "The invented texts are made from model-written templates. "
     "Check these terms before commercial use, or retrain on your own data. "
     "No review of RuMedNER dev or test, or of the 25 RDRS samples, was trained on."
 )
@@ -62,7 +65,11 @@ def main() -> None:
     if not (teacher / "README.md").exists():
         options = "--encoder FacebookAI/xlm-roberta-base --layers 0 --frozen-layers 4 --epochs 5 --learning-rate 6e-5"
         train(data, work, *options.split(), "--exclude", test, "--output", teacher)
-    train(data, work, "--teacher", teacher, *unlabelled, "--test", test, "--terms", TERMS, "--output", BUNDLED)
+    invented = work / "invented.jsonl"
+    invented.write_text("".join(json.dumps(review) + "\n" for review in invented_reviews(1600)))
+    train(
+        data, work, invented, "--teacher", teacher, *unlabelled, "--test", test, "--terms", TERMS, "--output", BUNDLED
+    )
 
 
 if __name__ == "__main__":
