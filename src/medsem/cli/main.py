@@ -193,3 +193,6 @@ def main() -> None:
         except (InputError, OSError) as error:
             show.warning(str(error), "Error")
             sys.exit(2)
+        finally:
+            # Spares the collector a last walk through the dictionaries.
+            gc.freeze()
