@@ -252,6 +252,13 @@ def test_a_merged_drug_cell_belongs_to_all_its_rows(tmp_path):
     assert [record.drug for record in entries(tmp_path / "a.xlsx")] == ["Нурофен", "Нурофен", ""]
 
 
+def test_a_long_text_file_that_opens_with_a_quote_is_one_review(tmp_path):
+    text = '"Чудо\n' + ("очень долго " * 100 + "\n") * 200
+    # The limit is the process's own, and an earlier test may have raised it.
+    csv.field_size_limit(131_072)
+    assert [record.text for record in entries(written(tmp_path, text, "a.txt"))] == [text]
+
+
 def test_a_folder_of_text_files_keeps_line_endings(tmp_path):
     (tmp_path / "март").mkdir()
     written(tmp_path, "День один.\r\nПотом была тошнота.".encode("cp1251"), "март/1.TXT")

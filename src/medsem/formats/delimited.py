@@ -31,7 +31,6 @@ class _BrokenQuoteError(InputError):
 
 
 def read_delimited(path: Path, recognise: Recognise) -> Table:
-    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
     separator, header = sniff(path, recognise)
     quoted = _is_quoted(path, separator, header)
     table = table_under(header, path, partial(_grid, path, separator, quoted))
@@ -80,6 +79,7 @@ def _grid(path: Path, separator: str, quoted: bool) -> Iterator[Row]:
 
 
 def _parse(path: Path, lines: Iterable[str], separator: str, *, quoted: bool, strict: bool) -> Iterator[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
     quote = '"' if quoted else None
     reader = csv.reader(lines, delimiter=separator, quotechar=quote, strict=strict, skipinitialspace=separator != "\t")
     number = 0
