@@ -5,7 +5,7 @@ import hashlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from os import PathLike
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 AnyPath = str | PathLike[str]
 # Told the number of rows done, and the number there are.
@@ -14,8 +14,18 @@ Span = tuple[int, int]
 Status = Literal["affirmed", "denied", "uncertain", "hearsay"]
 Outcome = Literal["indexed", "already_there", "empty", "other_language", "failed"]
 
+STATUSES: tuple[Status, ...] = get_args(Status)
 OWN_SYSTEM = "medsem"
-DRUG, REACTION, INDICATION, NOTE = "Drugname", "ADR", "Indication", "Note"
+DRUG, BRAND, SOURCE = "Drugname", "DrugBrand", "SourceInfoDrug"
+REACTION, DISEASE, INDICATION, NOTE = "ADR", "Diseasename", "Indication", "Note"
+DOSAGE, FREQUENCY, DURATION = "Dosage", "Frequency", "Duration"
+MEDICATION_LABELS = (DRUG, BRAND, "Drugform", "Drugclass", "MedMaker", FREQUENCY, DOSAGE, DURATION, "Route", SOURCE)
+# The drug helped; the illness got worse on it; it did not help; the illness was worse after the course.
+EFFECTS = HELPED, GOT_WORSE, NO_EFFECT, WORSE_AFTER = "BNE-Pos", "ADE-Neg", "NegatedADE", "Worse"
+DISEASE_LABELS = (DISEASE, INDICATION, *EFFECTS)
+LABELS = (REACTION, NOTE, *MEDICATION_LABELS, *DISEASE_LABELS)
+# The values of a SourceInfoDrug's attribute "source". Media are advertising and the internet.
+SOURCES = ("doctor", "pharmacist", "acquaintances", "media")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,8 +63,20 @@ class Code:
 
 
 @dataclass(frozen=True, slots=True)
+class Quantity:
+    """A dose, frequency or duration. `low` and `high` differ for a range, as in "1-2 tablets"."""
+
+    low: float
+    high: float
+    unit: str
+
+
+@dataclass(frozen=True, slots=True)
 class Mention:
-    """A finding in a text. It may have several ranges, and may overlap other mentions."""
+    """A finding in a text. It may have several ranges, and may overlap other mentions.
+
+    `cue` is the range of the words that decided its status, if any did.
+    """
 
     label: str
     spans: tuple[Span, ...]
@@ -62,6 +84,9 @@ class Mention:
     score: float = 1.0
     status: Status = "affirmed"
     codes: tuple[Code, ...] = ()
+    cue: Span | None = None
+    attributes: Mapping[str, str] = field(default_factory=dict, hash=False)
+    value: Quantity | None = None
 
     @property
     def start(self) -> int:
@@ -102,7 +127,7 @@ class Annotation:
             "id": self.id,
             "text": self.text,
             "language": self.language,
-            "mentions": [_mention_json(number, mention) for number, mention in enumerate(self.mentions)],
+            "mentions": [_mention_json(number, mention, self.text) for number, mention in enumerate(self.mentions)],
             "relations": [{"label": link.label, "from": link.source, "to": link.target} for link in self.relations],
             "drugs": [
                 {"name": drug.name, "code": drug.concept, "mentions": list(drug.findings)} for drug in self.drugs
@@ -134,6 +159,7 @@ class LabelledText:
     text: str
     mentions: tuple[Mention, ...] = ()
     sentences: tuple[Span, ...] = ()
+    relations: tuple[Relation, ...] = ()
 
 
 def mention_at(text: str, label: str, spans: tuple[Span, ...], score: float = 1.0) -> Mention:
@@ -144,8 +170,8 @@ def text_hash(text: str) -> str:
     return hashlib.blake2b(text.encode("utf-8", "surrogatepass"), digest_size=12).hexdigest()
 
 
-def _mention_json(number: int, mention: Mention) -> dict[str, Any]:
-    return {
+def _mention_json(number: int, mention: Mention, text: str) -> dict[str, Any]:
+    fields = {
         "id": number,
         "label": mention.label,
         "spans": [list(span) for span in mention.spans],
@@ -154,3 +180,10 @@ def _mention_json(number: int, mention: Mention) -> dict[str, Any]:
         "score": mention.score,
         "codes": [{"system": c.system, "code": c.code, "name": c.name, "score": c.score} for c in mention.codes],
     }
+    if mention.cue:
+        fields["cue"] = {"span": list(mention.cue), "text": text[slice(*mention.cue)]}
+    if mention.attributes:
+        fields["attributes"] = dict(mention.attributes)
+    if mention.value:
+        fields["value"] = {"low": mention.value.low, "high": mention.value.high, "unit": mention.value.unit}
+    return fields

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from medsem.errors import InputError
-from medsem.formats.corpora import read_corpus, sentences_of
+from medsem.formats.corpora import read_corpus
+from medsem.formats.labelled import sentences_of
 
 
 def corpus(tmp_path, *items):
@@ -35,3 +36,23 @@ def test_tagged_sentences_become_one_review_and_come_apart_again(tmp_path):
 def test_a_bad_item_is_named_by_row(tmp_path, item, message):
     with pytest.raises(InputError, match=f"a.jsonl, row 2: .*{message}"):
         corpus(tmp_path, {"text": "Помог", "mentions": []}, item)
+
+
+def test_rdrs_keeps_subtypes_origin_and_linked_pairs(tmp_path):
+    def entity(start, end, **fields):
+        return {"spans": [{"begin": start, "end": end}], **fields}
+
+    drug = entity(0, 7, MedEntityType="Medication", MedType="Drugname", MedFrom="Foreign")
+    rash, illness = entity(9, 13, MedEntityType="ADR"), entity(15, 20, MedEntityType="Disease", DisType="Diseasename")
+    pairs = [
+        {"first_entity": rash, "second_entity": drug, "relation_class": 1},
+        {"first_entity": drug, "second_entity": illness, "relation_class": 0},
+    ]
+    item = {"text_id": 5, "text": "Нурофен: сыпь, грипп", "entities": [illness, rash, drug], "relations": pairs}
+    [review] = corpus(tmp_path, item)
+    assert [(m.label, m.attributes) for m in review.mentions] == [
+        ("Drugname", {"MedFrom": "Foreign"}),
+        ("ADR", {}),
+        ("Diseasename", {}),
+    ]
+    assert [(link.label, link.source, link.target) for link in review.relations] == [("ADR-Drugname", 1, 0)]

@@ -1,21 +1,53 @@
-"""Labelled corpora: RuMedNER, RuDReC, RDRS, and the JSON Lines that `medsem annotate` writes."""
+"""Labelled corpora: brat, CoNLL, RuMedNER, RuDReC, RDRS, and the JSON Lines that `medsem annotate` writes."""
 
+import json
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from medsem.errors import InputError
+from medsem.formats.brat import read_brat, write_brat
+from medsem.formats.conll import read_conll
+from medsem.formats.files import kind_of, replacing
+from medsem.formats.labelled import checked_mention, from_bio, joined, labelled_text
 from medsem.formats.tables import json_items
-from medsem.records import LabelledText, Mention, Span, mention_at
+from medsem.records import SOURCE, STATUSES, Annotation, Code, LabelledText, Mention, Relation
 
 _LAYOUTS = "Each item needs `tokens` and `ner_tags`, or `text` and `mentions` (with `label` and `spans`)."
+_CONLL = (".conll", ".txt", ".tsv", ".bio", ".iob")
 
 
 def read_corpus(path: Path) -> list[LabelledText]:
     """One text a review: the sentences of a corpus that lists them apart are joined by spaces."""
+    if path.is_dir() or kind_of(path) == ".ann":
+        texts, remedy = read_brat(path), "A folder is read as brat: a .txt and an .ann file for each text."
+    elif kind_of(path) in _CONLL:
+        texts, remedy = read_conll(path), "Write a token and its tag on each line."
+    else:
+        texts, remedy = _read_json(path), _LAYOUTS
+    if not texts:
+        raise InputError(f"{path} holds no texts. {remedy}")
+    return texts
+
+
+def write_corpus(texts: Sequence[LabelledText], path: Path) -> None:
+    """JSON Lines if the name ends in .jsonl, or else a brat folder."""
+    if path.suffix.lower() != ".jsonl":
+        write_brat(texts, path)
+        return
+    with replacing(path) as draft, draft.open("w", encoding="utf-8") as stream:
+        for text in texts:
+            item = Annotation(text.id, text.text, "", text.mentions, text.relations).to_json()
+            del item["language"], item["drugs"]
+            print(
+                json.dumps(item | ({"sentences": text.sentences} if text.sentences else {}), ensure_ascii=False),
+                file=stream,
+            )
+
+
+def _read_json(path: Path) -> list[LabelledText]:
     reviews: defaultdict[str, list[LabelledText]] = defaultdict(list)
     for number, item in json_items(path):
         if not item:
@@ -29,78 +61,55 @@ def read_corpus(path: Path) -> list[LabelledText]:
         except (TypeError, ValueError, AttributeError) as error:
             raise InputError(f"{path}, row {number}: {error}. {_LAYOUTS}") from None
         reviews[review].append(part)
-    if not reviews:
-        raise InputError(f"{path} holds no texts. {_LAYOUTS}")
-    return [parts[0] if len(parts) == 1 else _join(parts) for parts in reviews.values()]
-
-
-def sentences_of(review: LabelledText) -> list[LabelledText]:
-    """The corpus's own sentences as separate texts, or the whole review where it marks none."""
-    return [
-        LabelledText(
-            review.id,
-            review.text[start:end],
-            tuple(_shifted(mention, -start) for mention in review.mentions if start <= mention.start < end),
-        )
-        for start, end in review.sentences
-    ] or [review]
+    return [joined(parts) for parts in reviews.values()]
 
 
 def _read_item(item: dict[str, Any], number: str) -> tuple[str, LabelledText]:
     """Returns the key that the sentences of one review share, and the item."""
     if "tokens" in item:
         review = str(item.get("idx", number)).rpartition("_")[0] or number
-        return review, _labelled(review, " ".join(item["tokens"]), _bio_mentions(item["tokens"], item["ner_tags"]))
+        return review, from_bio(review, item["tokens"], item["ner_tags"])
     if "file_name" in item:
-        found = [(entity["entity_type"], [(entity["start"], entity["end"])]) for entity in item["entities"]]
-        return item["file_name"], _labelled(item["file_name"], item["text"], found)
-    if "text_id" in item:
-        found = [
-            (
-                entity.get("MedType") or entity.get("DisType") or entity["MedEntityType"],
-                [(span["begin"], span["end"]) for span in entity["spans"]],
-            )
-            for entity in item["entities"].values()
-        ]
-        return number, _labelled(item["text_id"], item["text"], found)
-    found = [(mention["label"], mention["spans"]) for mention in item["mentions"]]
-    return number, _labelled(str(item.get("id", number)), item["text"], found)
+        found = [checked_mention(item["text"], e["entity_type"], [(e["start"], e["end"])]) for e in item["entities"]]
+        return item["file_name"], labelled_text(item["file_name"], item["text"], found)
+    return number, _read_rdrs(item) if "text_id" in item else _read_own(item, number)
 
 
-def _labelled(name: str, text: str, found: Iterable[tuple[str, Iterable[Span]]]) -> LabelledText:
-    mentions = []
-    for label, ranges in found:
-        spans = tuple(sorted((start, end) for start, end in ranges))
-        if not spans or not all(0 <= start < end <= len(text) for start, end in spans):
-            raise ValueError(f"the ranges {list(spans)} of {label} are not inside the text of {len(text)} characters")
-        mentions.append(mention_at(text, label, spans))
-    return LabelledText(name, text, tuple(sorted(mentions, key=lambda mention: mention.spans)))
+def _read_rdrs(item: dict[str, Any]) -> LabelledText:
+    def mention(entity: dict[str, Any]) -> Mention:
+        label = entity.get("MedType") or entity.get("DisType") or entity["MedEntityType"]
+        spans = [(span["begin"], span["end"]) for span in entity["spans"]]
+        found = checked_mention(item["text"], SOURCE if label == "SourceInfodrug" else label, spans)
+        return replace(found, attributes={"MedFrom": entity["MedFrom"]} if entity.get("MedFrom") else {})
+
+    entities = item["entities"]
+    mentions = [mention(entity) for entity in (entities.values() if isinstance(entities, dict) else entities)]
+    links = []
+    for pair in item.get("relations", ()):
+        if int(pair["relation_class"]):
+            first, second = mention(pair["first_entity"]), mention(pair["second_entity"])
+            links.append(Relation(f"{first.label}-{second.label}", mentions.index(first), mentions.index(second)))
+    return labelled_text(str(item["text_id"]), item["text"], mentions, links)
 
 
-def _bio_mentions(tokens: list[str], tags: list[str]) -> list[tuple[str, list[Span]]]:
-    if len(tokens) != len(tags):
-        raise ValueError(f"there are {len(tokens)} tokens but {len(tags)} tags")
-    found: list[tuple[str, list[Span]]] = []
-    starts = accumulate((len(token) + 1 for token in tokens), initial=0)
-    for token, start, tag, before in zip(tokens, starts, tags, ["O", *tags], strict=False):
-        if tag == "O":
-            continue
-        if tag[:2] not in ("B-", "I-"):
-            raise ValueError(f"the tag {tag!r} is not O, B-label or I-label")
-        continues = tag[0] == "I" and before[2:] == tag[2:]
-        found.append((tag[2:], [(found.pop()[1][0][0] if continues else start, start + len(token))]))
-    return found
-
-
-def _join(parts: list[LabelledText]) -> LabelledText:
-    placed = list(zip(parts, accumulate((len(part.text) + 1 for part in parts), initial=0), strict=False))
-    return LabelledText(
-        parts[0].id,
-        " ".join(part.text for part in parts),
-        tuple(_shifted(mention, start) for part, start in placed for mention in part.mentions),
-        tuple((start, start + len(part.text)) for part, start in placed),
-    )
-
-
-def _shifted(mention: Mention, by: int) -> Mention:
-    return replace(mention, spans=tuple((start + by, end + by) for start, end in mention.spans))
+def _read_own(item: dict[str, Any], number: str) -> LabelledText:
+    text, mentions = item["text"], []
+    if not isinstance(text, str):
+        raise TypeError(f"the text {text!r} is not a string")
+    for fields in item["mentions"]:
+        if (status := fields.get("status", "affirmed")) not in STATUSES:
+            raise ValueError(f"the status {status!r} is not one of {', '.join(STATUSES)}")
+        codes = (Code(c["system"], c["code"], c.get("name", ""), c.get("score", 1.0)) for c in fields.get("codes", ()))
+        attributes = {name: str(value) for name, value in fields.get("attributes", {}).items()}
+        found = checked_mention(text, fields["label"], fields["spans"])
+        mentions.append(
+            replace(found, score=fields.get("score", 1.0), status=status, codes=tuple(codes), attributes=attributes)
+        )
+    numbers = {fields.get("id", position): position for position, fields in enumerate(item["mentions"])}
+    links = []
+    for link in item.get("relations", ()):
+        if link["from"] not in numbers or link["to"] not in numbers:
+            raise ValueError(f"the relation from {link['from']} to {link['to']} names a mention that is not there")
+        links.append(Relation(link["label"], numbers[link["from"]], numbers[link["to"]]))
+    sentences = tuple(checked_mention(text, "a sentence", [span]).spans[0] for span in item.get("sentences", ()))
+    return replace(labelled_text(str(item.get("id", number)), text, mentions, links), sentences=sentences)
