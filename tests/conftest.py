@@ -19,6 +19,11 @@ def data():
     return folder
 
 
+@pytest.fixture(params=["default", "fast"])
+def bundled(request):
+    return request.param
+
+
 @pytest.fixture(scope="session")
 def demo(tmp_path_factory):
     """Tests only read it."""

@@ -6,6 +6,8 @@ import sys
 from contextlib import closing
 
 import medsem
+from medsem.formats.corpora import write_corpus
+from medsem.formats.labelled import labelled_text
 from medsem.records import mention_at
 
 
@@ -16,15 +18,20 @@ def save_csv(path, rows, header=("id", "text")):
     return path
 
 
-def annotated(text):
-    [annotation] = medsem.annotate(text=text)
+def save_corpus(path, *drawn):
+    write_corpus([labelled_text(str(number), *marked(text)) for number, text in enumerate(drawn)], path)
+    return path
+
+
+def annotated(text, model="default"):
+    [annotation] = medsem.annotate(text=text, model=model)
     return annotation
 
 
 def marked(text):
     """A text and its mentions, from "От [нурофена Drugname] [тошнило ADR]"."""
     plain, found = "", []
-    for before, words, label in re.findall(r"([^\[]*)(?:\[([^\]]+) (\w+)\]|$)", text):
+    for before, words, label in re.findall(r"([^\[]*)(?:\[([^\]]+) ([\w-]+)\]|$)", text):
         plain += before + words
         if words:
             found.append((label, ((len(plain) - len(words), len(plain)),)))

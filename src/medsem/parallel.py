@@ -1,5 +1,6 @@
 """The one executor: a pool of processes, with bounded work in flight and results in order."""
 
+import gc
 import os
 import signal
 import threading
@@ -30,7 +31,7 @@ def worker_count(requested: int | None, worthwhile: int) -> int:
 
 def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
     if workers == 1:
-        yield from map(function, items)
+        yield from (_uninterrupted(function, item) for item in items)
         return
     # Unlike multiprocessing, loky does not run the user's script again in each worker.
     import loky
@@ -40,13 +41,24 @@ def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], worke
     try:
         pending: deque[Future[Result]] = deque()
         for item in items:
-            pending.append(pool.submit(function, item))
+            pending.append(pool.submit(_uninterrupted, function, item))
             if len(pending) >= workers * _IN_FLIGHT_A_WORKER:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def _uninterrupted(function: Callable[[Item], Result], item: Item) -> Result:
+    """A batch's many small objects die with it, and searching them for cycles would take a tenth of its time."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return function(item)
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def _follow(parent: int) -> None:

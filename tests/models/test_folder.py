@@ -19,7 +19,7 @@ def test_the_version_follows_the_weights(folder):
 def test_a_newer_format_is_refused_with_both_numbers(folder):
     manifest = folder.path / "model.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": FORMAT + 1}))
-    with pytest.raises(InputError, match=f"format {FORMAT + 1}, and this medsem reads format {FORMAT}"):
+    with pytest.raises(InputError, match=f"format {FORMAT + 1}, and this medsem reads up to format {FORMAT}"):
         open_model(folder.path, "reviews")
 
 
@@ -33,5 +33,5 @@ def test_a_damaged_or_missing_part_is_named(folder):
 
 
 def test_an_unknown_name_lists_the_bundled_models():
-    with pytest.raises(InputError, match=r"bundled model's name \(default\)"):
+    with pytest.raises(InputError, match=r"bundled model's name \(default, fast\)"):
         open_model("best", "reviews")

@@ -9,13 +9,18 @@ from medsem.reviews.decoding import decode
 from medsem.reviews.inputs import WINDOW, EncodedWord, windows
 
 
-@given(st.lists(st.integers(0, 4), min_size=1, max_size=4), st.integers(0, 1000))
+@given(st.lists(st.integers(0, 5), min_size=1, max_size=4), st.integers(0, 1000))
 def test_decoding_agrees_with_trying_every_sequence(lengths, seed):
     random = np.random.default_rng(seed)
     transitions = random.normal(size=(3, 3)).astype(np.float32)
     transitions[0, 2] = -1e4
     emissions = [3 * random.normal(size=(length, 3)).astype(np.float32) for length in lengths]
-    for scores, (best, probabilities) in zip(emissions, decode(emissions, transitions), strict=True):
+    for scores in emissions:
+        # A word is either sure to be outside, or well open to doubt.
+        scores[:, 0] = scores[:, 1:].max(axis=1) + random.choice([*random.uniform(-4, 4, 20), *[30] * 8], len(scores))
+    decoded = decode(np.concatenate(emissions), transitions, lengths)
+    by_text = (np.split(column, np.cumsum(lengths)[:-1]) for column in decoded)
+    for scores, best, probabilities in zip(emissions, *by_text, strict=True):
         weights = {
             path: np.exp(
                 float(sum(transitions[a, b] + scores[at, b] for at, (a, b) in enumerate(pairwise((0, *path)))))

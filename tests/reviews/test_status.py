@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from medsem.grammar.text import read_text
@@ -29,6 +31,15 @@ CASES = {
         "Начиталась отзывов и купила, в итоге [сыпь ADR].",
         "Врач не предупредил, и меня [тошнило ADR] весь день.",
         "Прочитала инструкцию, выпила таблетку, через час [тошнота ADR] и [рвота ADR].",
+        "I [could not sleep ADR].",
+        "The [nausea ADR] did not go away.",
+        "No relief, just [nausea ADR].",
+        "I have never had such [headaches ADR].",
+        "I never had [cramps ADR] before this.",
+        "Not only [nausea ADR] but also [hives ADR].",
+        "No side effects except [dry mouth ADR].",
+        "I read the leaflet, took one, and I got [hives ADR].",
+        "Nobody warned me, notable [nausea ADR] all day.",
     ],
     "denied": [
         "[Тошноты ADR] не было.",
@@ -46,6 +57,13 @@ CASES = {
         "Не вызывает у меня сильной дневной [сонливости ADR].",
         "Такой [сонливости ADR], как от супрастина, нет.",
         "Не было побочных эффектов вроде [тошноты ADR].",
+        "Free of [headaches ADR].",
+        "I am free of [headaches ADR].",
+        "Update: no more [headaches ADR].",
+        "No [rash ADR], [itching ADR] or [hives ADR].",
+        "I haven’t had any [weight gain ADR].",
+        "It works without [drowsiness ADR].",
+        "[Nausea ADR] was never an issue.",
     ],
     "uncertain": [
         "Не исключаю [аллергию ADR].",
@@ -54,12 +72,18 @@ CASES = {
         "Возможна [сыпь ADR].",
         "Боялась, что будет [тошнота ADR], но обошлось.",
         "Если появится [сыпь ADR], нужно отменить препарат.",
+        "It can cause [dizziness ADR] and [nausea ADR].",
+        "I was afraid of [weight gain ADR].",
+        "I can't rule out an [allergy ADR].",
     ],
     "hearsay": [
         "Подруга пугала [рвотой ADR].",
         "У некоторых бывает [тошнота ADR], у меня не было.",
         "В инструкции целый список: [тошнота ADR], [рвота ADR], [сыпь ADR].",
         "Читала, что от него бывает [понос ADR].",
+        "The leaflet lists [nausea ADR] and [hives ADR].",
+        "Other people report [hair loss ADR].",
+        "My sister warned me about [insomnia ADR].",
     ],
 }
 
@@ -80,3 +104,31 @@ def test_a_cue_reaches_only_its_own_finding():
     assert statuses("[Тошнило ADR], [сыпи ADR] не было.") == ["affirmed", "denied"]
     assert statuses("Появилась [сыпь ADR], [зуда ADR] не было.") == ["affirmed", "denied"]
     assert statuses("Дала сыну сироп, у него [сыпь ADR]. Подруга пугала [рвотой ADR].") == ["affirmed", "hearsay"]
+    assert statuses("No [rash ADR], but [nausea ADR].") == ["denied", "affirmed"]
+    assert statuses("No [rash ADR], [nausea ADR] all day.") == ["denied", "affirmed"]
+
+
+@pytest.mark.parametrize(
+    ("drawn", "cue"),
+    [
+        ("🤢 [Тошноты ADR], слава богу, НЕ БЫЛО.", "НЕ БЫЛО"),
+        ("Не исключаю [аллергию ADR].", "Не исключаю"),
+        ("Подруга пугала [рвотой ADR].", "пугала"),
+        ("I am free of [headaches ADR].", "free of"),
+        ("Update: no more [headaches ADR].", "no more"),
+        ("[Голова не кружилась ADR].", "не"),
+        ("[Тошнило ADR] весь день.", None),
+    ],
+)
+def test_the_cue_is_quoted(drawn, cue):
+    text, mentions = marked(drawn)
+    [mention] = with_status(read_text(text), mentions)
+    assert (mention.cue and text[slice(*mention.cue)]) == cue
+
+
+@pytest.mark.parametrize(
+    ("drawn", "expected"), [("На форуме всё про [сыпь ADR].", "hearsay"), ("К вечеру [сыпь ADR].", "affirmed")]
+)
+def test_the_taggers_status_stands_only_with_a_cue(drawn, expected):
+    text, [mention] = marked(drawn)
+    assert with_status(read_text(text), [replace(mention, status="hearsay")], True)[0].status == expected

@@ -31,7 +31,7 @@ def json_lines(items: Iterable[Mapping[str, Any]]) -> None:
 
 
 def warning(message: str, kind: str = "Warning") -> None:
-    print(f"{kind}:", "\n".join(map(_plain, message.split("\n"))), file=sys.stderr)
+    print(f"{kind}:", "\n".join(map(plain, message.split("\n"))), file=sys.stderr)
 
 
 def log_to_stderr() -> None:
@@ -71,11 +71,11 @@ def account(result: Account) -> None:
 
     for source in result.sources:
         columns = {**source.columns, "drug": source.columns.get("drug", "no column, so from the text")}
-        print(_plain(f"{source.name} ({', '.join(f'{role}: {name}' for role, name in columns.items())})"))
+        print(plain(f"{source.name} ({', '.join(f'{role}: {name}' for role, name in columns.items())})"))
         print(f"  {'read':<15}{source.read:>9,}")
         for outcome, count in source.counts.items():
             reasons = [
-                _plain(f"  {reason}: row {row_ranges(rows, 8)}")
+                plain(f"  {reason}: row {row_ranges(rows, 8)}")
                 for (kind, reason), rows in source.set_aside.items()
                 if kind == outcome
             ]
@@ -88,19 +88,19 @@ def account(result: Account) -> None:
 def findings(results: Iterable[Annotation]) -> None:
     for result in results:
         about = ", ".join(drug.name for drug in result.drugs)
-        print(_plain(f"{result.id} ({result.language}){about and ', about ' + about}"))
+        print(plain(f"{result.id} ({result.language}){about and ', about ' + about}"))
         rows = [
-            (m.label, m.text, m.status, ", ".join(m.concepts), _other_codes(m), f"{m.score:.2f}")
+            (m.label, m.text, _status(m, result.text), _meaning(m), _other_codes(m), f"{m.score:.2f}")
             for m in result.mentions
         ]
-        _table(("Label", "Text", "Status", "Concept", "Code", ">Score"), rows, "Nothing found.")
+        table(("Label", "Text", "Status", "Meaning", "Code", ">Score"), rows, "Nothing found.")
         print()
     print("A tag is not a diagnosis.")
 
 
 def hits(results: Sequence[Hit]) -> None:
     rows = [(hit.id, f"{hit.source}, row {hit.row}", f"{hit.score:.2f}", _snippet(hit)) for hit in results]
-    _table(("Id", "Where", ">Score", "Text"), rows, "No review has all these words.")
+    table(("Id", "Where", ">Score", "Text"), rows, "No review has all these words.")
 
 
 def signals(results: Sequence[Signal], every_pair: bool) -> None:
@@ -120,7 +120,7 @@ def signals(results: Sequence[Signal], every_pair: bool) -> None:
         for s in shown
     ]
     headers = ("", "Drug", "Reaction", ">a", ">b", ">c", ">d", ">ROR (95%)", ">PRR", ">IC")
-    _table(headers, rows, "No review ties a coded reaction to a drug.")
+    table(headers, rows, "No review ties a coded reaction to a drug.")
     if results:
         print(
             f"\n* Flagged: {flagged} of {len(results)} pairs." + " --all lists them all." * (len(shown) < len(results))
@@ -130,42 +130,44 @@ def signals(results: Sequence[Signal], every_pair: bool) -> None:
         print(CAUTION)
 
 
-def scores(result: Mapping[str, Any]) -> None:
-    rows = [
-        (label, *(f"{row[key]:.1f}" for key in ("precision", "recall", "f1")), str(row["mentions"]))
-        for label, row in {**result["labels"], "all (micro)": result}.items()
-    ]
-    _table(("Label", ">Precision", ">Recall", ">F1", ">Mentions"), rows, "")
-    print("\n95% interval of micro F1: {} to {}.".format(*result["f1_interval"]), end=" ")
-    print(_plain(f"Scheme {result['scheme']}, {result['reviews']} reviews."))
-
-
-def _table(headers: Sequence[str], rows: Sequence[Sequence[str | Text]], if_empty: str) -> None:
+def table(headers: Sequence[str], rows: Sequence[Sequence[str | Text]], if_empty: str) -> None:
     """A header that starts with ">" is aligned right."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for header in headers:
         is_number = header.startswith(">")
-        table.add_column(
+        grid.add_column(
             header.lstrip(">"), justify="right" if is_number else "left", no_wrap=is_number, overflow="fold"
         )
     for row in rows:
-        table.add_row(*(Text(_plain(cell)) if isinstance(cell, str) else cell for cell in row))
-    Console(width=None if sys.stdout.isatty() else 200).print(table if rows else if_empty)
+        grid.add_row(*(Text(plain(cell)) if isinstance(cell, str) else cell for cell in row))
+    Console(width=None if sys.stdout.isatty() else 200).print(grid if rows else if_empty)
 
 
 def _snippet(hit: Hit) -> Text:
     from rich.text import Text
 
     start = max(hit.spans[0][0] - 50, 0) if hit.spans else 0
-    text = Text(_plain(hit.text))
+    text = Text(plain(hit.text))
     for span in hit.spans:
         text.stylize("bold red", *span)
     return Text.assemble("…" * (start > 0), text[start : start + 140], "…" * (len(text) > start + 140))
+
+
+def _status(mention: Mention, text: str) -> str:
+    return f"{mention.status} ({text[slice(*mention.cue)]})" if mention.cue else mention.status
+
+
+def _meaning(mention: Mention) -> str:
+    """Its concepts, attributes and value."""
+    parts = [*mention.concepts, *mention.attributes.values()]
+    if value := mention.value:
+        parts.append("-".join(f"{end:,.10g}" for end in sorted({value.low, value.high})) + f" {value.unit}")
+    return ", ".join(parts)
 
 
 def _other_codes(mention: Mention) -> str:
@@ -176,5 +178,5 @@ def _interval(estimate: Estimate | None) -> str:
     return "{:.1f} ({:.1f}-{:.1f})".format(*estimate) if estimate else ""
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     return _CONTROL.sub(" ", text)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from medsem.grammar.tokens import CYRILLIC, LATIN
 from medsem.grammar.words import Word
 
 UNDETERMINED = "und"
@@ -17,9 +16,9 @@ _ENGLISH = frozenset(
 
 def detect_language(words: Sequence[Word]) -> str:
     """Gives "ru", "en", or "und" for any other language and for a text with no words."""
-    spelt = [word for word in words if word.form[:1].isalpha()]
-    cyrillic = [word for word in spelt if CYRILLIC.match(word.form)]
-    latin = [word.form for word in spelt if LATIN.match(word.form)]
+    spelt = [word for word in words if word.form[0].isalpha()]
+    cyrillic = [word for word in spelt if "а" <= word.form < "ѐ"]
+    latin = [word.form for word in spelt if word.form < "{"]
     english = sum(form in _ENGLISH for form in latin)
     # Brand names and links put many Latin words into a Russian review; the reverse is rare.
     if cyrillic and (3 * len(cyrillic) >= len(spelt) or len(cyrillic) > english):
@@ -32,6 +31,6 @@ def detect_language(words: Sequence[Word]) -> str:
 
 
 def _is_other_cyrillic(words: Sequence[Word]) -> bool:
-    foreign = sum(bool(_OTHER_CYRILLIC.search(word.form)) for word in words)
-    unknown = sum(not word.known for word in words)
-    return 8 * foreign >= len(words) or (len(words) >= 20 and 5 * unknown >= 2 * len(words))
+    unknown = [word.form for word in words if not word.known]
+    foreign = sum(bool(_OTHER_CYRILLIC.search(form)) for form in unknown)
+    return 8 * foreign >= len(words) or (len(words) >= 20 and 5 * len(unknown) >= 2 * len(words))

@@ -4,24 +4,24 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 from medsem.grammar.language import detect_language
 from medsem.grammar.tokens import Token, split_sentences, tokenize
 from medsem.grammar.words import Word, analyze
 from medsem.records import Span
 
-_CLAUSE_SIGNS = ",;:()"
-_CLAUSE_WORDS = frozenset({"но", "а", "зато", "однако", "хотя", "поэтому"})
+_CLAUSE_OPENERS = frozenset([*",;:()", *"но а зато однако хотя поэтому but however although though whereas".split()])
 
 
 @dataclass(frozen=True)
 class Text:
-    """Positions and ranges count tokens."""
+    """Positions and ranges count tokens. `starts` and `ends` are the tokens' offsets."""
 
     tokens: Sequence[Token]
     words: Sequence[Word]
     sentences: Sequence[range]
+    starts: Sequence[int]
+    ends: Sequence[int]
 
     @cached_property
     def language(self) -> str:
@@ -29,36 +29,36 @@ class Text:
 
     def covering(self, span: Span) -> range:
         """The tokens that the characters of `span` touch."""
-        return range(
-            bisect_right(self.tokens, span[0], key=lambda token: token.end),
-            bisect_left(self.tokens, span[1], key=lambda token: token.start),
-        )
+        return range(bisect_right(self.ends, span[0]), bisect_left(self.starts, span[1]))
 
     def tokens_in(self, spans: Iterable[Span]) -> list[Token]:
         return [self.tokens[position] for span in spans for position in self.covering(span)]
 
+    def sentence_number(self, position: int) -> int:
+        return bisect_right(self._sentence_starts, position) - 1
+
     def sentence_at(self, position: int) -> range:
-        return _containing(self.sentences, position)
+        return self.sentences[self.sentence_number(position)]
 
     def clause_at(self, position: int) -> range:
-        return _containing(self._clauses, position)
+        after = bisect_right(self._clause_edges, position)
+        return range(self._clause_edges[after - 1], self._clause_edges[after])
 
     def has_lemma(self, positions: Iterable[int], lemmas: frozenset[str]) -> bool:
-        words = (self.words[position] for position in positions)
-        return any(word.form in lemmas or not lemmas.isdisjoint(word.lemmas) for word in words)
+        words = [self.words[position] for position in positions]
+        return not lemmas.isdisjoint([lemma for word in words for lemma in (word.form, *word.lemmas)])
 
     @cached_property
-    def _clauses(self) -> list[range]:
-        starts = {sentence.start for sentence in self.sentences} | {
-            at for at, word in enumerate(self.words) if word.form[0] in _CLAUSE_SIGNS or word.form in _CLAUSE_WORDS
-        }
-        return [range(start, end) for start, end in pairwise([*sorted(starts), len(self.words)])]
+    def _sentence_starts(self) -> list[int]:
+        return [sentence.start for sentence in self.sentences]
+
+    @cached_property
+    def _clause_edges(self) -> list[int]:
+        openers = [at for at, word in enumerate(self.words) if word.form in _CLAUSE_OPENERS or word.form[0] in ",()"]
+        return sorted({*self._sentence_starts, *openers, len(self.words)})
 
 
 def read_text(text: str) -> Text:
     tokens = tokenize(text)
-    return Text(tokens, [analyze(token.text) for token in tokens], split_sentences(text, tokens))
-
-
-def _containing(ranges: Sequence[range], position: int) -> range:
-    return ranges[bisect_right(ranges, position, key=lambda part: part.start) - 1]
+    spellings, starts, ends = zip(*tokens, strict=True) if tokens else ((), (), ())
+    return Text(tokens, list(map(analyze, spellings)), split_sentences(text, tokens), starts, ends)

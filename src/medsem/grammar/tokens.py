@@ -38,7 +38,8 @@ class Token(NamedTuple):
 
 def tokenize(text: str) -> list[Token]:
     """Hyphenated words and decimal numbers are one token, and so is a run of one sign ("!!!")."""
-    return [Token(match[0], *match.span()) for match in _TOKEN.finditer(text)]
+    # This skips the named tuple's own constructor, which takes as long as the search.
+    return [tuple.__new__(Token, (match[0], match.start(), match.end())) for match in _TOKEN.finditer(text)]
 
 
 def split_hyphens(tokens: Iterable[Token]) -> list[Token]:

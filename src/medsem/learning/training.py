@@ -16,13 +16,22 @@ log = logging.getLogger(__name__)
 _WARM_UP = 0.08
 
 
+def half_precision(device: torch.device) -> torch.autocast:
+    """Matrix products in bfloat16 where the hardware has it, which trains up to three times as fast."""
+    if device.type == "cuda":
+        is_native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        is_native = any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16")))
+    return torch.autocast(device.type, torch.bfloat16, enabled=is_native)
+
+
 def fit(
     network: torch.nn.Module,
     *,
     groups: list[dict[str, Any]],
     batches: Callable[[random.Random], Sequence[Batch]],
     loss: Callable[[Batch], torch.Tensor],
-    dev_score: Callable[[], float] | None,
+    dev_score: Callable[[], str] | None,
     epochs: int,
     seed: int,
     checkpoint: Path,
@@ -57,7 +66,7 @@ def fit(
             torch.save(
                 {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "epochs": epoch + 1}, draft
             )
-        score = f", dev {dev_score():.1f}" if dev_score else ""
+        score = f", dev {dev_score()}" if dev_score else ""
         seconds = time.monotonic() - started
         log.info("Epoch %d of %d: loss %.3f%s, %.0f s", epoch + 1, epochs, total / len(epoch_batches), score, seconds)
     network.eval()

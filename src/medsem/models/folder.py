@@ -11,7 +11,7 @@ from medsem.errors import InputError
 from medsem.formats.files import replacing
 from medsem.records import AnyPath, text_hash
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "model.json"
 BUNDLED = Path(__file__).parent / "bundled"
 
@@ -21,6 +21,7 @@ class ModelFolder:
     path: Path
     settings: Mapping[str, Any]
     checksums: Mapping[str, str]
+    format: int = FORMAT
 
     @property
     def version(self) -> str:
@@ -49,12 +50,12 @@ def open_model(model: AnyPath, task: str) -> ModelFolder:
         manifest = json.loads((path / MANIFEST).read_bytes())
         if manifest["format"] > FORMAT:
             raise InputError(
-                f"{path} is a model of format {manifest['format']}, and this medsem reads format {FORMAT}. "
+                f"{path} is a model of format {manifest['format']}, and this medsem reads up to format {FORMAT}. "
                 "Upgrade medsem."
             )
         if manifest["task"] != task:
             raise InputError(f"{path} is a model for {manifest['task']}, not for {task}. Choose another --model.")
-        folder = ModelFolder(path.resolve(), manifest["settings"], manifest["checksums"])
+        folder = ModelFolder(path.resolve(), manifest["settings"], manifest["checksums"], manifest["format"])
     except (OSError, ValueError, KeyError, TypeError):
         raise InputError(
             f"{model} is not a model: it has no readable {MANIFEST}. "

@@ -1,5 +1,5 @@
 """Mentions, status and relations in drug reviews."""
 
-from medsem.reviews.api import evaluate, train
+from medsem.reviews.api import convert, evaluate, stats, train
 
-__all__ = ["evaluate", "train"]
+__all__ = ["convert", "evaluate", "stats", "train"]

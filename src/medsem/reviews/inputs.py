@@ -1,31 +1,39 @@
-"""Tokens as the network's inputs: subwords and word features, cut into windows and padded into batches."""
+"""Tokens as the network's inputs: subwords, letters and features, cut into windows and padded into batches."""
 
+from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate
-from typing import NamedTuple
+from itertools import accumulate, chain
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from medsem.grammar.words import analyze
+from medsem.grammar.words import Word, analyze
+from medsem.reviews.features import Dictionary, word_features
 
 # With its two special marks, the length that the default encoder was pretrained on.
 WINDOW = 126
+# Without attention, a longer window costs no more for each word.
+_RECURRENT_WINDOW = 510
 # Subwords of context that a word is sure to have on each side, except at the ends of its text.
 _CONTEXT = 16
 # A link or a string of emoji is known by its beginning.
 _SUBWORDS_A_WORD = 12
-_PAD_TO = 8
-_BATCH_SUBWORDS = 768
+PIECES, LETTERS = 3, 12
+
+Arrays = dict[str, NDArray[Any]]
 
 
 class EncodedWord(NamedTuple):
+    """`row` holds the features, then PIECES subwords, then LETTERS letters, as 32-bit numbers."""
+
     subwords: tuple[int, ...]
     features: tuple[int, ...]
+    row: bytes = b""
 
 
 class Window(NamedTuple):
@@ -42,24 +50,73 @@ class SpecialIds(NamedTuple):
     mask: int
 
 
+class Layout(NamedTuple):
+    """What a network takes: subwords in a row for a transformer, a table of words for a character network, or both."""
+
+    features: Sequence[str]
+    has_transformer: bool = True
+    has_letters: bool = False
+
+    @property
+    def window(self) -> int:
+        return WINDOW if self.has_transformer else _RECURRENT_WINDOW
+
+
+class Lexicon(NamedTuple):
+    """The feature values that training saw, the dictionary, and the words that have a static vector."""
+
+    features: Sequence[str]
+    dictionary: Dictionary
+    vector_words: Sequence[str] = ()
+
+
 class WordEncoder:
-    def __init__(self, tokenizer: Tokenizer, special: SpecialIds, features: Sequence[str]) -> None:
+    def __init__(self, tokenizer: Tokenizer, special: SpecialIds, layout: Layout, lexicon: Lexicon) -> None:
         self.tokenizer = tokenizer
         self.special = special
-        self.features = features
-        # 0 stands for a feature that training did not see.
-        self._feature_ids = {feature: number for number, feature in enumerate(features, 1)}
+        self.layout = layout
+        self.lexicon = lexicon
+        # 0 stands for what training did not see.
+        self._feature_ids = {feature: number for number, feature in enumerate(lexicon.features, 1)}
+        self._vector_ids = {word: number for number, word in enumerate(lexicon.vector_words, 1)}
         self.encode = lru_cache(maxsize=50_000)(self._encode)
 
     def _encode(self, token: str) -> EncodedWord:
-        form = analyze(token).form
+        word = analyze(token)
+        form = word.form
         # A sign follows its word with no space, which is how the pretrained encoder saw it.
         sign = None if form[0].isalnum() else self.tokenizer.token_to_id(form[0])
-        subwords = [sign] if sign is not None else self.tokenizer.encode(" " + form[:100], add_special_tokens=False).ids
-        features = tuple(self._feature_ids.get(feature, 0) for feature in word_features(token))
-        return EncodedWord(tuple(subwords[:_SUBWORDS_A_WORD]) or (self.special.mask,), features)
+        ids = [sign] if sign is not None else self.tokenizer.encode(" " + form[:100], add_special_tokens=False).ids
+        subwords, features = tuple(ids[:_SUBWORDS_A_WORD]) or (self.special.mask,), self._features(token, word)
+        if not self.layout.has_letters:
+            return EncodedWord(subwords, features)
+        # One byte a letter covers both alphabets. A long word keeps its ending.
+        letters = (form if len(form) <= LETTERS else form[: LETTERS - 3] + form[-3:]).encode("cp1251", "replace")
+        pieces = subwords[0], subwords[len(subwords) // 2], subwords[-1]
+        return EncodedWord(subwords, features, array("i", [*features, *pieces, *letters.ljust(LETTERS)]).tobytes())
 
-    def arrays(self, batch: Sequence[Sequence[EncodedWord]]) -> dict[str, NDArray[np.int64]]:
+    def _features(self, token: str, word: Word) -> tuple[int, ...]:
+        values = word_features(token, word, self.layout.features, self.lexicon.dictionary)
+        ids = [self._feature_ids.get(value, 0) for value in values] or [0]
+        if self._vector_ids:
+            ids.append(next(filter(None, map(self._vector_ids.get, (*word.lemmas, word.form))), 0))
+        return tuple(ids)
+
+    def arrays(self, batch: Sequence[Sequence[EncodedWord]]) -> Arrays:
+        arrays = self._subword_arrays(batch) if self.layout.has_transformer else {}
+        return arrays | _word_arrays(batch) if self.layout.has_letters else arrays
+
+    def batches(self, sequences: Sequence[Sequence[EncodedWord]]) -> Iterator[list[int]]:
+        """Positions of sequences to run together. Attention feels padding, so there it never depends on neighbours."""
+        by_length = defaultdict(list)
+        for position, words in enumerate(sequences):
+            length = padded_length(words) if self.layout.has_transformer else -(-len(words) // 40) * 40
+            by_length[length].append(position)
+        for length, positions in by_length.items():
+            size = 6 * (self.layout.window + 2) // length
+            yield from (positions[start : start + size] for start in range(0, len(positions), size))
+
+    def _subword_arrays(self, batch: Sequence[Sequence[EncodedWord]]) -> Arrays:
         """`starts` gives each word's first subword, or 0 for padding."""
         width, most_words = max(map(padded_length, batch)), max(map(len, batch))
         subwords = np.full((len(batch), width), self.special.pad, dtype=np.int64)
@@ -67,49 +124,36 @@ class WordEncoder:
         features = np.zeros((len(batch), width, len(batch[0][0].features)), dtype=np.int64)
         starts = np.zeros((len(batch), most_words), dtype=np.int64)
         for row, words in enumerate(batch):
-            ids = [self.special.start, *(subword for word in words for subword in word.subwords), self.special.end]
-            firsts = list(accumulate((len(word.subwords) for word in words[:-1]), initial=1))
+            pieces, described, _ = zip(*words, strict=True)
+            ids = [self.special.start, *chain.from_iterable(pieces), self.special.end]
+            firsts = list(accumulate(map(len, pieces[:-1]), initial=1))
             subwords[row, : len(ids)] = ids
             mask[row, : len(ids)] = 1
             starts[row, : len(words)] = firsts
-            features[row, firsts] = [word.features for word in words]
+            features[row, firsts] = described
         return {"subwords": subwords, "mask": mask, "features": features, "starts": starts}
 
 
-def word_features(token: str) -> tuple[str, ...]:
-    word = analyze(token)
-    case = "upper" if token.isupper() and len(token) > 1 else "title" if token[0].isupper() else "lower"
-    kind = "digit" if token[0].isdigit() else "sign" if not token[0].isalpha() else "latin" if token.isascii() else ""
-    return (
-        f"lemma={word.lemmas[0]}",
-        f"prefix={word.form[:4]}",
-        f"suffix={word.form[-3:]}",
-        f"tag={word.part_of_speech},{word.inflection}",
-        f"shape={case},{kind or ('known' if word.known else 'unknown')}",
-    )
+def _word_arrays(batch: Sequence[Sequence[EncodedWord]]) -> Arrays:
+    """Each distinct word is worked out once: `places` gives its row of `words`, counted from 1, or 0 for padding."""
+    rows: dict[bytes, int] = {}
+    places = np.zeros((len(batch), max(map(len, batch))), dtype=np.int64)
+    for number, words in enumerate(batch):
+        places[number, : len(words)] = [rows.setdefault(word.row, len(rows) + 1) for word in words]
+    return {"words": np.frombuffer(bytearray().join(rows), np.int32).reshape(len(rows), -1), "places": places}
 
 
-def windows(words: Sequence[EncodedWord]) -> Iterator[Window]:
-    """Overlapping windows whose kept parts cover every word once."""
-    offsets = list(accumulate((len(word.subwords) for word in words), initial=0))
+def windows(words: Sequence[EncodedWord], size: int = WINDOW) -> Iterator[Window]:
+    """Overlapping windows of `size` subwords, whose kept parts cover every word once."""
+    offsets = list(accumulate([len(word.subwords) for word in words], initial=0))
     done = 0
     while done < len(words):
         first = bisect_left(offsets, offsets[done] - _CONTEXT)
-        last = bisect_right(offsets, offsets[first] + WINDOW) - 1
+        last = bisect_right(offsets, offsets[first] + size) - 1
         kept = last if last == len(words) else bisect_right(offsets, offsets[last] - _CONTEXT) - 1
         yield Window(range(first, last), range(done, kept))
         done = kept
 
 
 def padded_length(words: Sequence[EncodedWord]) -> int:
-    return -(-(sum(len(word.subwords) for word in words) + 2) // _PAD_TO) * _PAD_TO
-
-
-def batches_by_length(sequences: Sequence[Sequence[EncodedWord]]) -> Iterator[list[int]]:
-    """Positions of sequences to run together. A sequence's padding never depends on its neighbours."""
-    by_length = defaultdict(list)
-    for position, words in enumerate(sequences):
-        by_length[padded_length(words)].append(position)
-    for length, positions in by_length.items():
-        size = _BATCH_SUBWORDS // length
-        yield from (positions[start : start + size] for start in range(0, len(positions), size))
+    return -(-(sum([len(word.subwords) for word in words]) + 2) // 8) * 8

@@ -1,95 +1,116 @@
-"""Whether a Russian review affirms a finding, denies it, wonders about it or only passes it on.
+"""Whether a review affirms a finding, denies it, wonders about it or only passes it on.
 
-Cues are matched on the sentence's normalised words, each followed by a space. The finding in question stands there
-as "§", and every other finding as "¤".
+A rule decides where it knows the construction. Elsewhere the tagger's choice stands, if the sentence has a cue for it.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 from medsem.grammar.text import Text
-from medsem.records import INDICATION, NOTE, REACTION, Mention, Status
+from medsem.records import REACTION, Mention, Span, Status
+from medsem.reviews.coding import FINDINGS, finding_codes
+from medsem.reviews.cues import Cues, english, russian
+from medsem.thesaurus.findings import NEGATIONS
 
+_LANGUAGES = {"ru": russian.CUES, "en": english.CUES}
 _REACH = 40
+_pattern = cache(re.compile)
 
-_WORD = r"(?:(?!(?:но|а|зато|однако|только|кроме|лишь|и|что|из-за|пока|котор\w+|одн[аои]|один) )[\w-]+ )"
-_ADJECTIVE = r"(?:[\w-]+(?:ой|их|ых|ого|ей|ом|либо) ){0,2}"
-_AND = r"(?:(?:,|и|или|либо|ни) )"
-_LIST_BEFORE, _LIST_AFTER = rf"(?:¤ {_AND}+)*", rf"(?:{_AND}+{_WORD}?¤ )*"
-_SAME_THOUGHT = r"(?:(?!(?:но|а|зато|однако) )\S+ )*"
-_ABSENT = (
-    r"(?:(?<!на )нету?|отсутств\w+|не ?(?:был[оаи]?|бывает|вызыва\w+|вызвал\w*|появ\w+|возник\w*|наблюда\w+|заме[тч]\w+"
-    r"|(?:по)?чувств\w+|ощу[тщ]\w+|испыт\w+|обнаруж\w+|случ\w+|прояв\w+|последовал\w*|страда\w+|беспоко\w+))"
-)
-_BENEFIT = r"(?:эффект(?:а|ивности)\b|результат|толк|польз|улучшен|изменен|облегчен|сил\b|слов\b)"
-_SUCH_AS = r"(?:(?:, )?(?:типа|вроде|в виде|таких как)|\() "
-_ASIDE = re.compile(r"(?:, )?(?:слава богу|к счастью|как ни странно|конечно|кстати|вроде бы|например) (?:, )?")
-
-_DENIED = re.compile(
-    rf"(?<!не обошлось )(?<!не )(?<!ни дня )\b(?:без|ни|никак[ои]\w+) {_ADJECTIVE}{_LIST_BEFORE}§"
-    r"|(?<!чуть )(?<!как )\bне (?:да(?:ет|ют|вал\w*) )?§"
-    rf"|\b{_ABSENT} (?:(?!{_BENEFIT}|как ){_WORD}){{0,4}}{_LIST_BEFORE}§"
-    rf"|\b(?:{_ABSENT}|без|никаких) {_WORD}{{0,3}}{_SUCH_AS}{_LIST_BEFORE}§"
-    rf"|§ {_LIST_AFTER}(?:\) |, как {_WORD}{{1,3}}, )?(?:(?!{_BENEFIT}){_WORD}){{0,7}}{_ABSENT} "
-    rf"(?!(?:\w+ )?(?:¤|{_BENEFIT}))"
-)
-# The negation is about something else: "never had such nausea", "for a cold it is no use", "neither ... went away".
-_STILL_THERE = re.compile(
-    rf"\b(?:от|при|для|против|после|из-за|со?|во время|кроме) {_ADJECTIVE}{_LIST_BEFORE}§"
-    rf"|\bтак(?:ой|ого|их|ую|ая) {_ADJECTIVE}§(?! (?:, )?как )"
-    rf"|\b{_BENEFIT}\w* (?:никак\w+|{_ABSENT}) (?:\( )?{_LIST_BEFORE}§"
-    rf"|(?<!не )\b(?:появил\w+|начал\w+|возник(?:л\w+)?) {_ADJECTIVE}§"
-    rf"|§ {_LIST_AFTER}{_WORD}{{0,3}}не (?:про[хш]|пройд|сня|сним|исчез|ушл|уход|умень?ш|ослаб|прекра)"
-)
-_HEARSAY = re.compile(
-    r"(?:(?<!по )(?<!согласно )\b(?:инструкци|аннотаци)\w+|\b(?:вкладыш\w*|написано|указан[оы]?|(?:про|на)?читал\w*"
-    r"|пишут|говорят|слышал\w*|(?:на)?пугал\w*|(?<!не )предупре\w+|у (?:некоторых|многих)|(?:спис|переч)\w+ побоч\w+"
-    r"|побоч\w+ (?:\w+ )?(?:явля\w+|относ\w+|знач[аи]тся|, (?:таки\w+ как|среди которых))|противопоказан\w*)) "
-    rf"{_SAME_THOUGHT}§|§ {_LIST_AFTER}(?:\w+ )?в (?:инструкци|аннотаци)"
-)
-_OWN_EXPERIENCE = re.compile(
-    r"\b(?:у (?:меня|нас|него|нее|ребенка|сына|дочки|дочери|мужа|мамы|моего|моей)|меня|на себе|в итоге|появил\w+"
-    r"|начал\w+|начина\w+ся|получил\w+|возник(?:л\w+)?|стал[аои]?|был[аои]?|почувствовал\w*|испытал\w*|увидел\w*"
-    rf"|заметил\w*|выпил\w*|принял\w*) {_SAME_THOUGHT}§|§ {_LIST_AFTER}у (?:меня|нас) "
-)
-_UNCERTAIN = re.compile(
-    r"\b(?:не исключ\w+|(?:может|могут|способ(?:ен|н[аоы])) (?:\w+ ){0,2}(?:быть|вызыва\w+|вызва\w+|появ\w+|возник\w+"
-    r"|нача\w+|привест\w+|приводи\w+|развит\w+|наблюда\w+|спровоцир\w+|прояв\w+)|возмож(?:ен|н[аы]|ност\w+)"
-    r"|(?:бо(?:юсь|ял\w+)|опаса\w+)(?: ,)?(?: что)?|риск\w*|чтобы? не|если (?:\w+ ){0,2}(?:появится|появятся|будет"
-    rf"|будут|начнется|возникнет)) (?:: |- )?{_WORD}{{0,3}}{_LIST_BEFORE}§"
-    rf"|\b(?:может|могут|возможно) (?:слегка |немного )?{_LIST_BEFORE}§|§ (?:может|могут) (?:быть|появ|возник|нача)"
-)
+# A status, and the characters of the spelt sentence among which its cue stands.
+_Verdict = tuple[Status, int, int]
 
 
-def with_status(text: Text, mentions: Sequence[Mention]) -> list[Mention]:
-    places = {
-        mention: text.covering((mention.start, mention.end))
-        for mention in mentions
-        if mention.label in (REACTION, INDICATION, NOTE)
-    }
-    firsts = {place.start for place in places.values()}
-    inside = {position for place in places.values() for position in place}
+def with_status(text: Text, mentions: Sequence[Mention], is_tagged: bool = False) -> list[Mention]:
+    """`is_tagged` says that the mentions come with a tagger's choice of status."""
+    if not (cues := _LANGUAGES.get(text.language)):
+        return list(mentions)
+    places = {n: text.covering((m.start, m.end)) for n, m in enumerate(mentions) if m.label in FINDINGS}
+    # A finding's own words are no cue: "не могу уснуть".
+    marks = {at: "" for place in places.values() for at in place} | {place.start: "¤ " for place in places.values()}
+    decided = list(mentions)
+    for number, place in places.items():
+        mention = mentions[number]
+        # The rules were made for reactions. "No more headaches" does not deny that they were the complaint.
+        use_rules = not is_tagged or mention.label == REACTION
+        if use_rules or mention.status != "affirmed":
+            status, cue = _decide(text, place, marks, cues, mention.status, use_rules)
+            if not cue and (cue := _negation_inside(text, mention, place, use_rules)):
+                status = "denied"
+            if cue or status != mention.status:
+                decided[number] = replace(mention, status=status, cue=cue)
+    return decided
 
-    def spelt(positions: range) -> str:
-        forms = ("¤" if at in firsts else "" if at in inside else text.words[at].form.strip("§¤") for at in positions)
-        return "".join(f"{form} " for form in forms if form)
 
-    def status(place: range) -> Status:
-        start = max(text.sentence_at(place.start).start, place.start - _REACH)
-        stop = min(text.sentence_at(place[-1]).stop, place.stop + _REACH)
-        is_genitive = text.words[place.start].inflection in ("gent", "gen2")
-        return _status(f"{spelt(range(start, place.start))}§ {spelt(range(place.stop, stop))}", is_genitive)
+def _decide(
+    text: Text, place: range, marks: Mapping[int, str], cues: Cues, tagged: Status, use_rules: bool
+) -> tuple[Status, Span | None]:
+    # What was read or heard is often told in the next sentence.
+    opening = text.sentences[max(text.sentence_number(place.start) - (tagged == "hearsay"), 0)].start
+    start = max(opening, place.start - _REACH)
+    stop = min(text.sentence_at(place[-1]).stop, place.stop + _REACH)
+    spelt = {at: marks[at] if at in marks else _spelling(text, at) for at in range(start, stop)} | {place.start: "§ "}
+    asides = _pattern(cues.aside).finditer("".join(spelt.values()))
+    spelt |= {at: "" for aside in asides for at in _tokens_at(spelt, *aside.span())}
+    sentence = "".join(spelt.values())
+    verdict = _by_rule(sentence, cues, _reaches_over_comma(text, place)) if use_rules else None
+    if (
+        not verdict
+        and tagged != "affirmed"
+        and not (tagged == "denied" and _pattern(cues.still_there).search(sentence))
+    ):
+        verdict = tagged, 0, len(sentence)
+    if verdict and (cue := _nearest_cue(sentence, cues, *verdict)):
+        tokens = _tokens_at(spelt, *cue)
+        return verdict[0], (text.starts[min(tokens)], text.ends[max(tokens)])
+    return "affirmed", None
 
-    return [replace(mention, status=status(places[mention])) if mention in places else mention for mention in mentions]
+
+def _negation_inside(text: Text, mention: Mention, place: range, use_rules: bool) -> Span | None:
+    """ "Голова не кружилась" is dizziness only without its "не", while "не могу уснуть" is insomnia with it."""
+    negations = [at for at in place if text.words[at].form in NEGATIONS or text.words[at].form.endswith("n't")]
+    if len(negations) != 1 or (mention.codes and mention.status != "denied"):
+        return None
+    rest = " ".join(text.tokens[at].text for at in place if at not in negations)
+    is_denied = mention.status == "denied" or (use_rules and any(code.score == 1 for code in finding_codes(rest)))
+    return (text.starts[negations[0]], text.ends[negations[0]]) if is_denied else None
 
 
-def _status(sentence: str, is_genitive: bool) -> Status:
-    sentence = _ASIDE.sub("", sentence)
-    # A denial reaches back over a comma only to a genitive: "сыпи, зуда не было", but "сыпь, зуда не было".
-    reach = sentence if is_genitive else re.sub("§ , .*", "§ ", sentence)
-    if _DENIED.search(reach) and not _STILL_THERE.search(sentence):
-        return "denied"
-    if (cue := _HEARSAY.search(sentence)) and not _OWN_EXPERIENCE.search(sentence, cue.start()):
-        return "hearsay"
-    return "uncertain" if _UNCERTAIN.search(sentence) else "affirmed"
+def _spelling(text: Text, at: int) -> str:
+    form = text.words[at].form.strip("§¤")
+    return form and form + " "
+
+
+def _reaches_over_comma(text: Text, place: range) -> bool:
+    """A denial reaches back over a comma only to a genitive: "сыпи, зуда не было", but "сыпь, зуда не было"."""
+    return text.language != "ru" or text.words[place.start].inflection in ("gent", "gen2")
+
+
+def _by_rule(sentence: str, cues: Cues, reaches_over_comma: bool) -> _Verdict | None:
+    for status, rule in cues.rules.items():
+        scope = sentence if reaches_over_comma or status != "denied" else re.sub("§ , .*", "§ ", sentence)
+        if not (found := _pattern(rule).search(scope)):
+            continue
+        if status == "denied" and _pattern(cues.still_there).search(sentence):
+            continue
+        if status == "hearsay" and _pattern(cues.own_experience).search(sentence, found.start()):
+            continue
+        return status, found.start(), sentence.find(" ", found.end() - 1) + 1
+    return None
+
+
+def _nearest_cue(sentence: str, cues: Cues, status: Status, start: int, end: int) -> Span | None:
+    finding = sentence.index("§")
+    found = (cue.span() for cue in _pattern(rf"(?<!\S)(?:{cues.words[status]})(?= )").finditer(sentence, start, end))
+    return min(found, key=lambda cue: max(cue[0] - finding, finding - cue[1]), default=None)
+
+
+def _tokens_at(spelt: Mapping[int, str], start: int, end: int) -> Collection[int]:
+    """The tokens whose spelling begins among these characters of the sentence."""
+    tokens, offset = [], 0
+    for at, spelling in spelt.items():
+        if spelling and start <= offset < end:
+            tokens.append(at)
+        offset += len(spelling)
+    return tokens

@@ -1,25 +1,19 @@
-"""The neural tagger: one encoder, and for each label scheme a head of one or more CRF layers."""
+"""The neural tagger: one encoder, and for each label scheme a head of CRF layers and attributes."""
 
-import io
-import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from itertools import accumulate
+from typing import NamedTuple, cast
 
 import numpy as np
-from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from medsem.grammar.tokens import Token, tokenize
-from medsem.models.folder import ModelFolder
-from medsem.models.session import open_session
-from medsem.records import Mention, mention_at
+from medsem.records import Mention, Status
 from medsem.reviews.decoding import Scores, decode
-from medsem.reviews.inputs import SpecialIds, WordEncoder, batches_by_length, windows
-from medsem.reviews.tags import OUTSIDE, from_tags, runs
+from medsem.reviews.inputs import Arrays, WordEncoder, windows
+from medsem.reviews.tags import OUTSIDE, WordMention, from_tagged_words, runs
 
-TASK = "reviews"
-NETWORK, SUBWORDS, FEATURES, TRANSITIONS = "network.onnx", "subwords.json", "features.json", "transitions.npy"
+STATUS = "status"
 
 
 class Layer(NamedTuple):
@@ -33,7 +27,34 @@ class Layer(NamedTuple):
         return slice(self.offset, self.offset + len(self.tags))
 
 
-Heads = Mapping[str, Sequence[Layer]]
+class Attribute(NamedTuple):
+    """A choice that the network makes for each mention of `labels`. The value "" leaves the attribute out."""
+
+    name: str
+    offset: int
+    values: Sequence[str]
+    labels: Sequence[str]
+
+    @property
+    def columns(self) -> slice:
+        return slice(self.offset, self.offset + len(self.values))
+
+
+class Head(NamedTuple):
+    layers: Sequence[Layer]
+    attributes: Sequence[Attribute]
+    languages: Sequence[str]
+
+    @property
+    def labels(self) -> set[str]:
+        return {tag.split(":", 2)[2] for layer in self.layers for tag in layer.tags if tag != OUTSIDE}
+
+    @property
+    def gives_status(self) -> bool:
+        return any(attribute.name == STATUS for attribute in self.attributes)
+
+
+Heads = Mapping[str, Head]
 
 
 @dataclass(frozen=True)
@@ -41,12 +62,9 @@ class Tagger:
     """The first of the `heads` is the one that annotates."""
 
     encoder: WordEncoder
-    network: Callable[[dict[str, NDArray[np.int64]]], Scores]
+    network: Callable[[Arrays], Scores]
     transitions: Scores
     heads: Heads
-
-    def labels(self, scheme: str) -> set[str]:
-        return {tag.split(":", 2)[2] for layer in self.heads[scheme] for tag in layer.tags if tag != OUTSIDE}
 
     def tag(
         self, texts: Sequence[str], scheme: str | None = None, tokens: Sequence[Sequence[Token]] | None = None
@@ -55,40 +73,58 @@ class Tagger:
         if not texts:
             return []
         tokens = tokens or [tokenize(text) for text in texts]
-        emissions = self._emissions(tokens)
+        head, lengths = self.heads[scheme or next(iter(self.heads))], [len(words) for words in tokens]
+        firsts = list(accumulate(lengths, initial=0))
+        emissions = self._emissions(tokens, firsts)
         found: list[list[Mention]] = [[] for _ in texts]
-        for layer in self.heads[scheme or next(iter(self.heads))]:
-            columns = layer.columns
-            paths = decode([scores[:, columns] for scores in emissions], self.transitions[columns, columns])
-            for mentions, text, words, (best, probabilities) in zip(found, texts, tokens, paths, strict=True):
-                for label, positions in from_tags([layer.tags[tag] for tag in best.tolist()]):
-                    spans = tuple((words[run[0]].start, words[run[-1]].end) for run in runs(positions))
-                    score = round(float(probabilities[list(positions)].min()), 3)
-                    mentions.append(mention_at(text, label, spans, score))
+        for layer in head.layers:
+            best, marginals = decode(
+                emissions[:, layer.columns], self.transitions[layer.columns, layer.columns], lengths
+            )
+            rows = np.flatnonzero(best)
+            bounds = np.searchsorted(rows, firsts).tolist()
+            probabilities = dict(zip(rows.tolist(), marginals[rows].tolist(), strict=True))
+            tagged = list(zip(rows.tolist(), [layer.tags[tag] for tag in best[rows].tolist()], strict=True))
+            for number, (text, words, first) in enumerate(zip(texts, tokens, firsts, strict=False)):
+                for mention in from_tagged_words(tagged[bounds[number] : bounds[number + 1]]):
+                    spans = tuple(
+                        (words[run[0] - first].start, words[run[-1] - first].end) for run in runs(mention.words)
+                    )
+                    chosen = _attributes(head, mention, emissions)
+                    found[number].append(
+                        Mention(
+                            mention.label,
+                            spans,
+                            " ".join([text[start:end] for start, end in spans]),
+                            round(min([probabilities[row] for row in mention.words]), 3),
+                            cast(Status, chosen.pop(STATUS, "affirmed")),
+                            attributes=chosen,
+                        )
+                    )
         return [sorted(mentions, key=lambda mention: mention.spans) for mentions in found]
 
-    def _emissions(self, texts: Sequence[Sequence[Token]]) -> list[Scores]:
-        encoded = [[self.encoder.encode(token.text) for token in tokens] for tokens in texts]
-        emissions = [np.empty((len(words), len(self.transitions)), dtype=np.float32) for words in encoded]
-        cuts = [(text, window) for text, words in enumerate(encoded) for window in windows(words)]
+    def _emissions(self, texts: Sequence[Sequence[Token]], firsts: Sequence[int]) -> Scores:
+        """A row of scores for each word, with the texts laid end to end."""
+        encode, size = self.encoder.encode, self.encoder.layout.window
+        encoded = [[encode(token.text) for token in tokens] for tokens in texts]
+        emissions = np.empty((firsts[-1], len(self.transitions)), dtype=np.float32)
+        cuts = [(text, window) for text, words in enumerate(encoded) for window in windows(words, size)]
         sequences = [encoded[text][window.seen.start : window.seen.stop] for text, window in cuts]
-        for batch in batches_by_length(sequences):
+        for batch in self.encoder.batches(sequences):
             output = self.network(self.encoder.arrays([sequences[position] for position in batch]))
             for position, scores in zip(batch, output, strict=True):
                 text, (seen, kept) = cuts[position]
-                emissions[text][kept.start : kept.stop] = scores[kept.start - seen.start : kept.stop - seen.start]
+                rows = slice(firsts[text] + kept.start, firsts[text] + kept.stop)
+                emissions[rows] = scores[kept.start - seen.start : kept.stop - seen.start]
         return emissions
 
 
-def load_tagger(folder: ModelFolder) -> Tagger:
-    session: Any = open_session(folder.read(NETWORK))
-    return Tagger(
-        WordEncoder(
-            Tokenizer.from_buffer(folder.read(SUBWORDS)),
-            SpecialIds(**folder.settings["special_ids"]),
-            json.loads(folder.read(FEATURES)),
-        ),
-        lambda arrays: session.run(None, arrays)[0],
-        np.load(io.BytesIO(folder.read(TRANSITIONS)), allow_pickle=False),
-        {scheme: [Layer(**layer) for layer in layers] for scheme, layers in folder.settings["heads"].items()},
-    )
+def _attributes(head: Head, mention: WordMention, emissions: Scores) -> dict[str, str]:
+    chosen = {}
+    for attribute in head.attributes:
+        if mention.label in attribute.labels:
+            rows = [emissions[row, attribute.columns].tolist() for row in mention.words]
+            votes = list(map(sum, zip(*rows, strict=True)))
+            if value := attribute.values[votes.index(max(votes))]:
+                chosen[attribute.name] = value
+    return chosen

@@ -6,7 +6,7 @@ mentions share, or a mention's own part. In "pain in neck and back", "pain in" i
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations, groupby
 from typing import NamedTuple
 
@@ -71,7 +71,12 @@ def to_tags(mentions: Iterable[WordMention], length: int) -> list[str]:
 
 
 def from_tags(tags: Sequence[str]) -> list[WordMention]:
-    pieces = list(_pieces(tags))
+    return from_tagged_words([(word, tag) for word, tag in enumerate(tags) if tag != OUTSIDE])
+
+
+def from_tagged_words(tagged: Iterable[tuple[int, str]]) -> list[WordMention]:
+    """`tagged` has the position and tag of each word that is in a mention."""
+    pieces = _pieces(tagged)
     mentions = [WordMention(piece.label, piece.words) for piece in pieces if piece.kind == _WHOLE]
     for label in {piece.label for piece in pieces if piece.kind != _WHOLE}:
         heads = [piece.words for piece in pieces if piece.label == label and piece.kind == _HEAD]
@@ -84,19 +89,21 @@ def may_follow(before: str, tag: str) -> bool:
     return tag[0] != "I" or before[1:] == tag[1:]
 
 
-def runs(words: Iterable[int]) -> list[tuple[int, ...]]:
+def runs(words: Sequence[int]) -> list[tuple[int, ...]]:
     """Splits rising positions wherever one is skipped."""
+    if words and words[-1] - words[0] < len(words):
+        return [tuple(words)]
     return [tuple(word for _, word in run) for _, run in groupby(enumerate(words), lambda pair: pair[1] - pair[0])]
 
 
-def _pieces(tags: Sequence[str]) -> Iterator[_Piece]:
-    for start, tag in enumerate(tags):
+def _pieces(tagged: Iterable[tuple[int, str]]) -> list[_Piece]:
+    pieces: list[tuple[str, list[int]]] = []
+    for word, tag in tagged:
         if tag[0] == "B":
-            end = start + 1
-            while end < len(tags) and tags[end][0] == "I":
-                end += 1
-            _, kind, label = tag.split(":", 2)
-            yield _Piece(kind, label, tuple(range(start, end)))
+            pieces.append((tag, [word]))
+        else:
+            pieces[-1][1].append(word)
+    return [_Piece(tag.split(":")[1], tag.split(":", 2)[2], tuple(words)) for tag, words in pieces]
 
 
 def _assemble(heads: list[tuple[int, ...]], parts: list[tuple[int, ...]]) -> list[tuple[int, ...]]:

@@ -1,5 +1,6 @@
 """Drug names to ingredients. A name matches in any case ending, and misspelt only if no other drug sounds the same."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -35,19 +36,21 @@ class DrugMatcher:
                     self._names[key].add(concept.code)
         self._by_ingredients = {frozenset(concept.name.split(" + ")): concept for concept in self._concepts.values()}
 
-    def find(self, tokens: Sequence[Token]) -> Iterator[Match]:
-        """The longest name at each place, from left to right."""
+    def find(self, tokens: Sequence[Token], before: float = math.inf) -> Iterator[Match]:
+        """The longest name at each place, from left to right, that starts before the given offset."""
         parts, position = _parts(tokens), 0
-        while position < len(parts):
+        while position < len(parts) and parts[position].start < before:
             length, match = self._longest(parts[position : position + LONGEST_NAME + 1])
             if match:
                 yield match
             position += length
 
+    def may_open_name(self, form: str) -> bool:
+        return _base_sound(form.partition("-")[0]) in self._first_words
+
     def name_at(self, tokens: Sequence[Token]) -> Match | None:
         """The longest name that starts at the first token, which is a word."""
-        is_possible = _base_sound(analyze(tokens[0].text).form.partition("-")[0]) in self._first_words
-        return self._longest(_parts(tokens))[1] if is_possible else None
+        return self._longest(_parts(tokens))[1]
 
     def combination(self, ingredients: Iterable[Concept]) -> Concept | None:
         return self._by_ingredients.get(frozenset(name for drug in ingredients for name in drug.name.split(" + ")))

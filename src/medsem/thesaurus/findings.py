@@ -15,7 +15,7 @@ _GRAMMAR_WORDS = frozenset(
     "в во на с со к ко по из от до у о об за для при над под и или а но же мой моя мои мое свой своя свои его ее их "
     "a an the of in on at to and or my his her their".split()
 )
-_NEGATIONS = frozenset({"не", "нет", "без", "no", "not", "without"})
+NEGATIONS = frozenset({"не", "нет", "без", "no", "not", "without"})
 _LIST_WORDS = frozenset({",", "и", "или", "and", "or"})
 _LONGEST_RUN = 5
 
@@ -51,7 +51,7 @@ class FindingMatcher:
         explained: set[int] = set()
         for concept, used in sorted(self._candidates(lemmas), key=lambda found: _rank(*found)):
             # "не болела голова" is no headache, and "не спать" no drowsiness.
-            is_negated = any(at not in used and lemmas[at] & _NEGATIONS for at in range(max(used[0] - 1, 0), used[-1]))
+            is_negated = any(at not in used and lemmas[at] & NEGATIONS for at in range(max(used[0] - 1, 0), used[-1]))
             is_new = not explained.issuperset(used) if is_list else explained.isdisjoint(used)
             if is_new and not is_negated:
                 explained.update(used)

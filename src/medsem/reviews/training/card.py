@@ -2,13 +2,16 @@
 
 import platform
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
 from medsem.formats.files import replacing
 from medsem.models.folder import ModelFolder
-from medsem.reviews.evaluation import evaluate
-from medsem.reviews.tagger import Tagger, load_tagger
+from medsem.reviews.evaluation import labels_of
+from medsem.reviews.storage import load_tagger
 from medsem.reviews.training.data import TrainingData
+from medsem.reviews.trial import try_model
 
 _TIMED_TEXTS = 100
 
@@ -26,19 +29,23 @@ def write_card(folder: ModelFolder, data: TrainingData, terms: str) -> None:
         _table(
             ("Property", "Value"),
             [
-                ("Languages", ", ".join(folder.settings["languages"])),
-                ("Encoder", f"{training['encoder']}; layers kept: {training['layers'] or 'all'}"),
-                *((f"Labels of {scheme}", ", ".join(sorted(tagger.labels(scheme)))) for scheme in tagger.heads),
-                ("Training", f"{training['epochs']} epochs, rate {training['learning_rate']}, seed {training['seed']}"),
+                *(
+                    (f"Labels of {scheme} ({', '.join(head.languages)})", ", ".join(sorted(head.labels)))
+                    for scheme, head in tagger.heads.items()
+                ),
+                (
+                    "Settings",
+                    "; ".join(_setting(name, value) for name, value in training.items() if _is_set(name, value)),
+                ),
                 ("Files", f"{megabytes:.1f} MB; int8 ONNX"),
                 ("Speed", f"{speed:,.0f} characters a second on one {platform.machine()} core, tagging only"),
             ],
         ),
         "## Training data",
-        _table(("File", "Labelled by", "Texts", "Left out as held-out or repeated", "Mentions"), data.parts),
+        _table(("File", "Scheme", "Texts", "Left out as held-out or repeated", "Mentions"), data.parts),
         terms.strip() or "The data's terms of use were not stated.",
         "## Scores of the exported files",
-        *_scores(tagger, data),
+        *_scores(folder, data),
         "## Limits",
         "A tag is not a diagnosis. The scores hold for texts like those above: other drug classes, sites and genres "
         "will score lower. The model gives overlapping or multi-range mentions only if its training data has them.",
@@ -47,29 +54,34 @@ def write_card(folder: ModelFolder, data: TrainingData, terms: str) -> None:
         draft.write_text("\n\n".join(sections) + "\n", "utf-8")
 
 
-def _scores(tagger: Tagger, data: TrainingData) -> list[str]:
-    if not data.scored:
+def _is_set(name: str, value: object) -> bool:
+    return bool(value) or name in ("seed", "layers")
+
+
+def _setting(name: str, value: object) -> str:
+    shown = ",".join(value) if isinstance(value, list) else value
+    return name.replace("_", "-") + ("" if value is True else f" {shown}")
+
+
+def _scores(folder: ModelFolder, data: TrainingData) -> list[str]:
+    if not data.dev and not data.test:
         return ["No dev or test corpus was given."]
-    results = {
-        f"{role}, {'by sentence' if by_sentence else 'whole reviews'}": evaluate(tagger, corpus, by_sentence)
-        for role, corpus in data.scored.items()
-        for by_sentence in (False, True)
-    }
-    labels = sorted({label for result in results.values() for label in result["labels"]})
     rows = [
-        (
-            name,
-            result["reviews"],
-            result["mentions"],
-            "{:.1f} ({} to {})".format(result["f1"], *result["f1_interval"]),
-            *(f"{result['labels'][label]['f1']:.1f}" if label in result["labels"] else "" for label in labels),
-        )
-        for name, result in results.items()
+        _row(f"{role}: {Path(name).name}", try_model(folder, corpus).only(labels_of(corpus)).to_json())
+        for role, corpora in (("dev", data.dev), ("test", data.test))
+        for name, corpus in corpora.items()
     ]
     return [
-        "F1 in percent, where label and ranges must match exactly. The 95% interval resamples reviews.",
-        _table(("Set", "Reviews", "Mentions", "Micro F1", *labels), rows),
+        "F1 in percent on whole reviews, over the labels that each set has. Label and ranges must match exactly. "
+        "The 95% interval resamples reviews.",
+        _table(("Set", "Reviews", "Mentions", "Micro F1", "By label"), rows),
     ]
+
+
+def _row(name: str, result: Mapping[str, Any]) -> Sequence[object]:
+    by_label = ", ".join(f"{label} {own['f1']:.1f}" for label, own in result["labels"].items())
+    micro = "{:.1f} ({} to {})".format(result["f1"], *result["f1_interval"])
+    return name, result["reviews"], result["mentions"], micro, by_label
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -6,15 +6,18 @@ import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
 import onnx
 import torch
-from numpy.typing import NDArray
 from onnxruntime import quantization
 
+from medsem.reviews.inputs import Arrays
 from medsem.reviews.training.network import Network
 
-Arrays = dict[str, NDArray[np.int64]]
+_AXES = {
+    **dict.fromkeys(("subwords", "mask", "features"), ("texts", "subwords")),
+    **dict.fromkeys(("starts", "places"), ("texts", "words")),
+    "words": ("distinct",),
+}
 
 
 class _Samples(quantization.CalibrationDataReader):  # type: ignore[misc]
@@ -27,16 +30,25 @@ class _Samples(quantization.CalibrationDataReader):  # type: ignore[misc]
 
 def export(network: Network, samples: Sequence[Arrays]) -> bytes:
     """Activation ranges are fixed from `samples`: ranges found at run time would make a result depend on its batch."""
-    network.body.set_attn_implementation("eager")
-    example = {name: torch.from_numpy(np.concatenate([array, array])) for name, array in samples[0].items()}
-    shapes = {name: {0: "texts", 1: "words" if name == "starts" else "subwords"} for name in example}
+    network.cpu().prepare_for_export()
+    # The exporter takes an axis of one for a constant.
+    longest = max(samples, key=lambda arrays: min(array.shape[1] for array in arrays.values()))
+    example = {name: torch.cat(2 * [torch.from_numpy(array)]) for name, array in longest.items()}
+    shapes = {"inputs": {name: dict(enumerate(_AXES[name])) for name in example}}
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
         warnings.simplefilter("ignore")
         logging.disable(logging.WARNING)
         try:
             exact, small = Path(folder, "float.onnx"), Path(folder, "int8.onnx")
             torch.onnx.export(
-                network.cpu(), (), exact, kwargs=example, dynamic_shapes=shapes, opset_version=20, verbose=False
+                network,
+                (),
+                exact,
+                kwargs={"inputs": example},
+                input_names=list(example),
+                dynamic_shapes=shapes,
+                opset_version=20,
+                verbose=False,
             )
             quantization.quantize_static(
                 exact,

@@ -1,7 +1,5 @@
 """One training run, from labelled texts to a model folder."""
 
-import io
-import json
 import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -11,120 +9,168 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
+from torch.nn.utils.rnn import pad_sequence
 
 from medsem.errors import InputError
-from medsem.grammar.language import detect_language
 from medsem.grammar.tokens import tokenize
 from medsem.grammar.words import analyze
-from medsem.learning.training import fit
+from medsem.learning.metrics import total
+from medsem.learning.training import fit, half_precision
 from medsem.models.folder import ModelFolder, save_model
 from medsem.records import LabelledText, text_hash
-from medsem.reviews import tagger as files
+from medsem.reviews.annotator import Annotator
 from medsem.reviews.decoding import Scores
-from medsem.reviews.evaluation import evaluate
-from medsem.reviews.inputs import WordEncoder, word_features
+from medsem.reviews.evaluation import compare, exact_counts, labels_of, mention_key, scheme_for, with_labels
+from medsem.reviews.inputs import Arrays, Layout, WordEncoder
 from medsem.reviews.settings import TrainingSettings
+from medsem.reviews.storage import TASK, model_files, tagger_settings
 from medsem.reviews.tagger import Heads, Tagger
-from medsem.reviews.training.encoder import load_pretrained
+from medsem.reviews.tags import OUTSIDE
+from medsem.reviews.training.crf import UNKNOWN, attribute_loss, crf_loss
+from medsem.reviews.training.data import with_adr_options
+from medsem.reviews.training.encoder import Pretrained, load_pretrained, slim
 from medsem.reviews.training.examples import Example, epoch_batches, make_examples
 from medsem.reviews.training.export import export
-from medsem.reviews.training.network import Network
+from medsem.reviews.training.lexicon import make_lexicon, read_vectors
+from medsem.reviews.training.network import Description, Network, is_word
+from medsem.reviews.training.ownership import fit_scorer
+from medsem.reviews.training.parts import reduced
 
-_HEAD_RATE = 1.5e-3
-_TRANSITION_RATE = 1e-2
-_CALIBRATION_BATCHES = 24
+_HEAD_RATE, _METHOD_A_RATE, _TRANSITION_RATE = 1.5e-3, 4e-3, 1e-2
+_SAMPLE_BATCHES, _CALIBRATION_BATCHES = 300, 24
+_VECTOR_WIDTH = 96
+
+Corpora = Mapping[str, Sequence[LabelledText]]
 
 
-def train_tagger(
-    corpora: Mapping[str, Sequence[LabelledText]],
-    dev: Sequence[LabelledText],
+def train_model(
+    corpora: Corpora,
     settings: TrainingSettings,
     output: Path,
     checkpoints: Path,
+    dev: Sequence[Sequence[LabelledText]] = (),
 ) -> ModelFolder:
     """`corpora` has the texts of each label scheme. A run on the same texts and settings resumes its checkpoint."""
+    corpora = {scheme: with_adr_options(corpus, settings) for scheme, corpus in corpora.items()}
+    tagger, network = _train_tagger(corpora, settings, checkpoints, dev)
+    scorer = fit_scorer(next(iter(corpora.values())), settings.seed)
+    seen = {scheme: {mention_key(m) for text in corpus for m in text.mentions} for scheme, corpus in corpora.items()}
+    # A shared model should not tell where its files lay on this machine.
+    paths = {name: Path(getattr(settings, name)) for name in ("encoder", "vectors")}
+    training = asdict(settings) | {name: path.name for name, path in paths.items() if path.exists()}
+    files = model_files(tagger, network, scorer, seen)
+    return save_model(output, TASK, tagger_settings(tagger) | {"training": training}, files)
+
+
+def _train_tagger(
+    corpora: Corpora, settings: TrainingSettings, checkpoints: Path, dev: Sequence[Sequence[LabelledText]]
+) -> tuple[Tagger, bytes]:
+    """The tagger, and its network as ONNX."""
     if settings.device.startswith("cuda") and not torch.cuda.is_available():
         raise InputError("PyTorch finds no CUDA device here. Use --device cpu.")
     torch.manual_seed(settings.seed)
-    texts = [[token.text for token in tokenize(text.text)] for corpus in corpora.values() for text in corpus]
-    tokens = [token for text in texts for token in text]
-    pretrained = load_pretrained(settings.encoder, settings.layers, {analyze(token).form for token in tokens})
-    counts = Counter(feature for token in tokens for feature in word_features(token))
-    features = sorted(feature for feature, count in counts.items() if count >= 3)
-    encoder = WordEncoder(pretrained.tokenizer, pretrained.special, features)
-    heads, examples = make_examples(corpora, encoder)
-    tags = [tag for layers in heads.values() for layer in layers for tag in layer.tags]
-    network = Network(pretrained, len(features), tags).to(settings.device)
-    if settings.frozen_layers:
-        for frozen in (network.body.embeddings, network.body.encoder.layer[: settings.frozen_layers]):
-            frozen.requires_grad_(False)
-        network.features_to_body.requires_grad_(False)
-
-    def dev_score() -> float:
-        return float(evaluate(Tagger(encoder, partial(_run, network), _transitions(network), heads), dev)["f1"])
-
-    fit(
-        network,
-        groups=_parameter_groups(network, settings.learning_rate),
-        batches=partial(epoch_batches, examples),
-        loss=partial(_loss, network, encoder, heads),
-        dev_score=dev_score if dev else None,
-        epochs=settings.epochs,
-        seed=settings.seed,
-        checkpoint=checkpoints / f"{text_hash(repr((settings, corpora)))}.pt",
-    )
-    samples = epoch_batches(examples, random.Random(settings.seed))[:_CALIBRATION_BATCHES]
-    np.save(transitions := io.BytesIO(), _transitions(network))
-    languages = Counter(detect_language([analyze(token) for token in text]) for text in texts)
-    # A shared model should not tell where its encoder lay on this machine.
-    encoder_name = Path(settings.encoder).name if Path(settings.encoder).exists() else settings.encoder
-    return save_model(
-        output,
-        files.TASK,
-        {
-            "languages": sorted(language for language, count in languages.items() if 10 * count >= len(texts)),
-            "heads": {scheme: [layer._asdict() for layer in layers] for scheme, layers in heads.items()},
-            "special_ids": encoder.special._asdict(),
-            "training": asdict(settings) | {"encoder": encoder_name},
-        },
-        {
-            files.NETWORK: export(network, [encoder.arrays([part.words for part in batch]) for batch in samples]),
-            files.SUBWORDS: encoder.tokenizer.to_str().encode(),
-            files.FEATURES: json.dumps(features, ensure_ascii=False).encode(),
-            files.TRANSITIONS: transitions.getvalue(),
-        },
-    )
-
-
-def _parameter_groups(network: Network, encoder_rate: float) -> list[dict[str, object]]:
-    rates = {"body": encoder_rate, "learned_transitions": _TRANSITION_RATE}
-    return [
-        {"params": [parameter], "lr": rates.get(name.partition(".")[0], _HEAD_RATE)}
-        for name, parameter in network.named_parameters()
-        if parameter.requires_grad
+    # Probabilities of unlikely tags fall below the normal range of floats, where a CPU is very slow.
+    torch.set_flush_denormal(True)
+    pretrained, encoder, vectors = _read_words(corpora, settings)
+    heads, examples = make_examples(corpora, encoder, settings.output_per_label)
+    batches = partial(epoch_batches, examples, encoder, settings.swap_names)
+    samples = [
+        encoder.arrays([one.words for one in b]) for b in batches(random.Random(settings.seed))[:_SAMPLE_BATCHES]
     ]
+    if settings.feed_forward and encoder.layout.has_transformer:
+        slim(pretrained, settings.feed_forward, samples)
+    description = Description(len(encoder.lexicon.features), vectors)
+    network = Network(pretrained, encoder.layout, description, _columns(heads), settings.recurrent).to(settings.device)
+    _freeze(network, settings)
+
+    def tagger() -> Tagger:
+        return Tagger(encoder, partial(_run, network), network.transitions.detach().cpu().numpy(), heads)
+
+    try:
+        fit(
+            network,
+            groups=_parameter_groups(network, settings),
+            batches=batches,
+            loss=partial(_loss, network, encoder, heads),
+            dev_score=(lambda: _dev_scores(tagger(), dev)) if dev else None,
+            epochs=settings.epochs,
+            seed=settings.seed,
+            checkpoint=checkpoints / f"{text_hash(repr((settings, corpora, encoder.lexicon)))}.pt",
+        )
+    finally:
+        torch.set_flush_denormal(False)
+    return tagger(), export(network, samples[:_CALIBRATION_BATCHES])
+
+
+def _dev_scores(tagger: Tagger, dev: Sequence[Sequence[LabelledText]]) -> str:
+    compared = (compare(Annotator(tagger, None), scheme_for(tagger.heads, corpus), corpus) for corpus in dev)
+    own_labels = (with_labels(comparison, labels_of(corpus)) for comparison, corpus in zip(compared, dev, strict=True))
+    return ", ".join(f"{total(exact_counts(comparison)).f1:.1f}" for comparison in own_labels)
+
+
+def _read_words(corpora: Corpora, settings: TrainingSettings) -> tuple[Pretrained, WordEncoder, torch.Tensor | None]:
+    texts = {text.text for corpus in corpora.values() for text in corpus}
+    tokens = Counter(token.text for text in texts for token in tokenize(text))
+    lexicon, vectors = make_lexicon(tokens, settings.features), None
+    if settings.vectors:
+        lemmas = {lemma for token in tokens for lemma in analyze(token).lemmas}
+        table = read_vectors(Path(settings.vectors), lemmas | set(lexicon.dictionary))
+        lexicon = lexicon._replace(vector_words=list(table))
+        vectors = reduced(torch.from_numpy(np.stack(list(table.values()))), _VECTOR_WIDTH)
+    forms = {analyze(token).form for token in tokens} | set(lexicon.dictionary)
+    pretrained = load_pretrained(settings.encoder, settings.layers, forms)
+    layout = Layout(list(settings.features), settings.method == "b" or settings.contextual, settings.method == "a")
+    return pretrained, WordEncoder(pretrained.tokenizer, pretrained.special, layout, lexicon), vectors
+
+
+def _columns(heads: Heads) -> list[str]:
+    return [
+        column
+        for head in heads.values()
+        for columns in (*(layer.tags for layer in head.layers), *([OUTSIDE] * len(a.values) for a in head.attributes))
+        for column in columns
+    ]
+
+
+def _freeze(network: Network, settings: TrainingSettings) -> None:
+    if network.transformer and (settings.frozen_layers or settings.contextual):
+        body = network.transformer.body
+        lowest = [body] if settings.contextual else [body.embeddings, body.encoder.layer[: settings.frozen_layers]]
+        for frozen in (*lowest, network.transformer.to_body):
+            frozen.requires_grad_(False)
+
+
+def _parameter_groups(network: Network, settings: TrainingSettings) -> list[dict[str, object]]:
+    def rate(name: str) -> float:
+        if name.startswith("transformer.body"):
+            return settings.learning_rate
+        if name == "learned_transitions":
+            return _TRANSITION_RATE
+        return _METHOD_A_RATE if settings.method == "a" else _HEAD_RATE
+
+    rated = [(rate(name), parameter) for name, parameter in network.named_parameters() if parameter.requires_grad]
+    return [{"params": [p for own, p in rated if own == lr], "lr": lr} for lr in sorted({own for own, _ in rated})]
 
 
 def _loss(network: Network, encoder: WordEncoder, heads: Heads, batch: list[Example]) -> torch.Tensor:
     inputs = _tensors(network, encoder.arrays([example.words for example in batch]))
-    scores, is_word = network(**inputs), inputs["starts"] > 0
-    losses = []
-    for number, layer in enumerate(heads[batch[0].scheme]):
-        tags = torch.nn.utils.rnn.pad_sequence([torch.tensor(example.tags[number]) for example in batch], True)
-        losses.append(network.crf_loss(scores, layer, tags.to(scores.device), is_word))
-    return torch.stack(losses).sum() / is_word.sum()
+    with half_precision(network.forbidden.device):
+        scores = network(inputs).float()
+    tags, values = (
+        pad_sequence([torch.from_numpy(table.T) for table in tables], True, UNKNOWN).mT.to(scores.device)
+        for tables in zip(*((example.tags, example.values) for example in batch), strict=True)
+    )
+    loss = crf_loss(scores, network.transitions, [layer for head in heads.values() for layer in head.layers], tags)
+    for number, attribute in enumerate(attribute for head in heads.values() for attribute in head.attributes):
+        loss = loss + 0.5 * attribute_loss(scores, attribute, values[:, number])
+    return loss / is_word(inputs).sum()
 
 
-def _run(network: Network, arrays: dict[str, NDArray[np.int64]]) -> Scores:
+def _run(network: Network, arrays: Arrays) -> Scores:
     with torch.inference_mode():
-        scores: Scores = network(**_tensors(network, arrays)).cpu().numpy()
+        scores: Scores = network(_tensors(network, arrays)).cpu().numpy()
     return scores
 
 
-def _tensors(network: Network, arrays: dict[str, NDArray[np.int64]]) -> dict[str, torch.Tensor]:
-    return {name: torch.from_numpy(array).to(network.codes.device) for name, array in arrays.items()}
-
-
-def _transitions(network: Network) -> Scores:
-    return network.transitions.detach().cpu().numpy()
+def _tensors(network: Network, arrays: Arrays) -> dict[str, torch.Tensor]:
+    return {name: torch.from_numpy(array).to(network.forbidden.device) for name, array in arrays.items()}

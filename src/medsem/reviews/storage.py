@@ -1,0 +1,104 @@
+"""A tagger and its scorer of relations in a model folder."""
+
+import io
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from medsem.models.folder import ModelFolder
+from medsem.models.session import open_session
+from medsem.reviews.decoding import Scores
+from medsem.reviews.inputs import Layout, Lexicon, SpecialIds, WordEncoder
+from medsem.reviews.ownership import Scorer
+from medsem.reviews.tagger import Attribute, Head, Heads, Layer, Tagger
+
+TASK = "reviews"
+_NETWORK, _SUBWORDS, _LEXICON, _TRANSITIONS = "network.onnx", "subwords.json", "lexicon.json", "transitions.npy"
+_SEEN = "seen.json"
+_SCORER = ("relation-clues.npy", "relation-output.npy")
+
+
+def load_tagger(folder: ModelFolder) -> Tagger:
+    # Format 1 had one design of network, and three kinds of feature.
+    if folder.format == 1:
+        layout, lexicon = Layout(["lemma", "pos", "shape"]), Lexicon(json.loads(folder.read("features.json")), {})
+    else:
+        layout, lexicon = Layout(**folder.settings["layout"]), Lexicon(**json.loads(folder.read(_LEXICON)))
+    tokenizer, special = Tokenizer.from_buffer(folder.read(_SUBWORDS)), SpecialIds(**folder.settings["special_ids"])
+    session = open_session(folder.read(_NETWORK))
+    return Tagger(
+        WordEncoder(tokenizer, special, layout, lexicon),
+        lambda arrays: session.run(None, arrays)[0],
+        _read_array(folder, _TRANSITIONS),
+        load_heads(folder),
+    )
+
+
+def load_heads(folder: ModelFolder) -> Heads:
+    return {scheme: _head(folder, scheme) for scheme in folder.settings["heads"]}
+
+
+def annotating_labels(folder: ModelFolder) -> list[str]:
+    return sorted(next(iter(load_heads(folder).values())).labels)
+
+
+def load_scorer(folder: ModelFolder) -> Scorer | None:
+    """A model trained without relations has none."""
+    return Scorer(*(_read_array(folder, name) for name in _SCORER)) if _SCORER[0] in folder.checksums else None
+
+
+def load_seen(folder: ModelFolder) -> dict[str, set[str]] | None:
+    """For each scheme, the keys of the phrases that training saw. Format 1 did not keep them."""
+    if _SEEN not in folder.checksums:
+        return None
+    return {scheme: set(keys.split()) for scheme, keys in json.loads(folder.read(_SEEN)).items()}
+
+
+def tagger_settings(tagger: Tagger) -> dict[str, Any]:
+    return {
+        "languages": next(iter(tagger.heads.values())).languages,
+        "layout": tagger.encoder.layout._asdict(),
+        "special_ids": tagger.encoder.special._asdict(),
+        "heads": {
+            scheme: {
+                "languages": head.languages,
+                "layers": [layer._asdict() for layer in head.layers],
+                "attributes": [attribute._asdict() for attribute in head.attributes],
+            }
+            for scheme, head in tagger.heads.items()
+        },
+    }
+
+
+def model_files(
+    tagger: Tagger, network: bytes, scorer: Scorer | None, seen: Mapping[str, set[str]]
+) -> dict[str, bytes]:
+    return {
+        _NETWORK: network,
+        _SUBWORDS: tagger.encoder.tokenizer.to_str().encode(),
+        _LEXICON: json.dumps(tagger.encoder.lexicon._asdict(), ensure_ascii=False, separators=(",", ":")).encode(),
+        _SEEN: json.dumps({scheme: " ".join(sorted(keys)) for scheme, keys in seen.items()}).encode(),
+        _TRANSITIONS: _array_bytes(tagger.transitions),
+        **{name: _array_bytes(array) for name, array in zip(_SCORER, scorer or (), strict=False)},
+    }
+
+
+def _array_bytes(array: Scores) -> bytes:
+    np.save(stream := io.BytesIO(), array)
+    return stream.getvalue()
+
+
+def _read_array(folder: ModelFolder, name: str) -> Scores:
+    array: Scores = np.load(io.BytesIO(folder.read(name)), allow_pickle=False)
+    return array
+
+
+def _head(folder: ModelFolder, scheme: str) -> Head:
+    stored = folder.settings["heads"][scheme]
+    if folder.format == 1:
+        stored = {"layers": stored, "attributes": [], "languages": folder.settings["languages"]}
+    layers, attributes = [Layer(**one) for one in stored["layers"]], [Attribute(**one) for one in stored["attributes"]]
+    return Head(layers, attributes, stored["languages"])
