@@ -22,7 +22,15 @@ def counts(account):
 
 
 def test_every_row_is_accounted_for_by_number(tmp_path, index):
-    rows = [(1, NAUSEA), (2, " - "), (), (3, "It gave me a rash"), (4, "Сыпь", "зуд"), (5, NAUSEA), (6, RASH)]
+    rows = [
+        (1, NAUSEA),
+        (2, " - "),
+        (),
+        (3, "Ich habe danach einen schlimmen Ausschlag auf beiden Armen bekommen"),
+        (4, "Сыпь", "зуд"),
+        (5, NAUSEA),
+        (6, RASH),
+    ]
     account = medsem.index(save_csv(tmp_path / "a.csv", rows), into=index)
     assert counts(account) == {
         "read": 7,
@@ -184,5 +192,5 @@ def test_a_file_that_is_no_index_is_left_alone(tmp_path):
 def test_a_newer_index_is_refused_with_both_numbers(tmp_path, index):
     medsem.index(save_csv(tmp_path / "a.csv", [(1, NAUSEA)]), into=index)
     query(index, "PRAGMA user_version = 99")
-    with pytest.raises(medsem.InputError, match="format 99, and this medsem reads format 1"):
+    with pytest.raises(medsem.InputError, match="format 99, and this medsem reads up to format 2"):
         medsem.signals(index)

@@ -17,6 +17,7 @@ from medsem.models.folder import ModelFolder
 from medsem.parallel import ordered_map
 from medsem.records import Annotation, Outcome, Progress, Record, SetAside
 from medsem.reviews.annotator import load_annotator
+from medsem.reviews.storage import annotating_labels
 from medsem.reviews.streams import batches_of, workers_for
 from medsem.thesaurus.concepts import starter_thesaurus
 
@@ -46,6 +47,7 @@ def run_index(
     with store.writing(path) as database:
         with store.transaction(database):
             writer.save_concepts(database, thesaurus.concepts.values())
+            writer.save_labels(database, model.version, annotating_labels(model))
             ledgers = [_Ledger(database, source, versions) for source in sources]
         in_flight: deque[_Batch] = deque()
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from medsem.errors import InputError
 
-FORMAT = 1
+FORMAT = 2
 _APPLICATION_ID = int.from_bytes(b"msem")
 _WAIT_SECONDS = 30
 
@@ -17,27 +17,28 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
     """A snapshot: what a running `index` commits meanwhile is not seen."""
     if not path.exists():
         raise InputError(f"{path}: there is no such index. Make one with `medsem index FILE --into {path}`.")
-    with _connection(path) as database:
+    with _connection(path) as database, transaction(database, "DEFERRED"):
+        # An older index is not changed by reading: the tables that it lacks stand in memory, empty.
+        for statement in _statements_after(_format(database, path)):
+            database.execute(statement.replace("CREATE TABLE", "CREATE TEMP TABLE"))
         database.execute("PRAGMA query_only = ON")
-        with transaction(database, "DEFERRED"):
-            _check(database, path)
-            yield database
+        yield database
 
 
 @contextmanager
 def writing(path: Path) -> Iterator[sqlite3.Connection]:
-    """Makes the index if there is none."""
+    """Makes the index if there is none, and brings an older one up to date."""
     if path.suffix.lower() in (".xlsx", ".xls", ".csv", ".html") and not path.exists():
         raise InputError(f"{path} is no name for an index, which `medsem report` reads. Try {path.stem}.medsem.")
     with _connection(path) as database:
-        if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
-            schema = Path(__file__).with_name("schema.sql").read_text("utf-8")
+        if _is_empty(database):
             database.execute("PRAGMA journal_mode = WAL")
-            database.executescript(
-                f"BEGIN IMMEDIATE; {schema} "
-                f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT}; COMMIT;"
-            )
-        _check(database, path)
+        with transaction(database):
+            if statements := _statements_after(0 if _is_empty(database) else _format(database, path)):
+                for statement in statements:
+                    database.execute(statement)
+                database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+                database.execute(f"PRAGMA user_version = {FORMAT}")
         database.execute("PRAGMA foreign_keys = ON")
         yield database
 
@@ -75,13 +76,24 @@ def _connection(path: Path) -> Iterator[sqlite3.Connection]:
         ) from None
 
 
-def _check(database: sqlite3.Connection, path: Path) -> None:
+def _is_empty(database: sqlite3.Connection) -> bool:
+    return not database.execute("SELECT 1 FROM sqlite_master").fetchone()
+
+
+def _statements_after(found: int) -> list[str]:
+    """Each format's file adds to the one before."""
+    files = (Path(__file__).with_name(f"schema-{number}.sql") for number in range(found + 1, FORMAT + 1))
+    return [statement for file in files for statement in file.read_text("utf-8").split(";\n") if statement.strip()]
+
+
+def _format(database: sqlite3.Connection, path: Path) -> int:
     if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
         raise _not_an_index(path)
     if (found := database.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
         raise InputError(
-            f"{path} is an index of format {found}, and this medsem reads format {FORMAT}. Upgrade medsem."
+            f"{path} is an index of format {found}, and this medsem reads up to format {FORMAT}. Upgrade medsem."
         )
+    return int(found)
 
 
 def _not_an_index(path: Path) -> InputError:

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from medsem.formats.reviews import Source
-from medsem.records import Annotation, Record, SetAside, text_hash
+from medsem.records import Annotation, Mention, Record, SetAside, text_hash
 from medsem.thesaurus.concepts import Concept
 
-_FINDING_TABLES = ("mentions", "codes", "relations", "drugs", "attributions")
+_FINDING_TABLES = ("mentions", "codes", "relations", "drugs", "attributions", "details")
 
 
 class Versions(NamedTuple):
@@ -38,6 +38,10 @@ class Placed(NamedTuple):
 def save_concepts(database: sqlite3.Connection, concepts: Iterable[Concept]) -> None:
     rows = ((c.code, c.kind, c.name, c.name_ru, c.mapped, c.mapped_name) for c in concepts)
     database.executemany("INSERT OR REPLACE INTO concepts VALUES (?, ?, ?, ?, ?, ?)", rows)
+
+
+def save_labels(database: sqlite3.Connection, model: str, labels: Iterable[str]) -> None:
+    database.executemany("INSERT OR IGNORE INTO model_labels VALUES (?, ?)", ((model, label) for label in labels))
 
 
 def begin_pass(database: sqlite3.Connection, source: Source) -> Pass:
@@ -91,6 +95,7 @@ def save_review(
         [(link.label, link.source, link.target) for link in annotation.relations],
         [(drug.key, drug.name) for drug in annotation.drugs],
         [(number, drug.key) for drug in annotation.drugs for number in drug.findings],
+        [(number, *_details(m)) for number, m in mentions if m.cue or m.attributes or m.value],
     )
     for table, rows in zip(_FINDING_TABLES, findings, strict=True):
         database.execute(f"DELETE FROM {table} WHERE review = ?", (review,))
@@ -126,6 +131,11 @@ def sweep(database: sqlite3.Connection) -> None:
     unused = "SELECT id FROM reviews WHERE NOT EXISTS (SELECT 1 FROM records WHERE review = reviews.id)"
     database.execute(f"DELETE FROM words WHERE rowid IN ({unused})")
     database.execute(f"DELETE FROM reviews WHERE id IN ({unused})")
+
+
+def _details(mention: Mention) -> list[str | None]:
+    value = mention.value and (mention.value.low, mention.value.high, mention.value.unit)
+    return [json.dumps(part, ensure_ascii=False) if part else None for part in (mention.cue, mention.attributes, value)]
 
 
 def _fingerprint(record: Record) -> str:

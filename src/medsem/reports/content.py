@@ -6,31 +6,24 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from itertools import chain
+from typing import NamedTuple
 
 from medsem.formats.columns import find_column
 from medsem.grammar.tokens import normalize
 from medsem.indexing.account import Account, source_names, stored_account
-from medsem.records import DRUG, INDICATION, REACTION, Span
+from medsem.records import DISEASE, DRUG, HELPED, INDICATION, REACTION, SOURCE, Span
+from medsem.reports.effects import EFFECT_NAMES, OUTCOMES, SOURCE_NAMES, UNSTATED, outcome_marks, outcome_topic
+from medsem.reports.topics import NO_DRUG, Kind, Mark, Topic
 from medsem.safety.findings import DRUGS, FINDINGS, Name, names
 from medsem.safety.signals import Signal, find_signals
 
-Kind = Literal["reaction", "disease", "uncoded reaction", "uncoded complaint", "uncoded drug name", "drug"]
-_UNCODED: dict[str, Kind] = {REACTION: "uncoded reaction", INDICATION: "uncoded complaint", DRUG: "uncoded drug name"}
-NO_DRUG = ""
-
-
-class Topic(NamedTuple):
-    """A thing that is counted. `key` is a concept's code, a disease's ICD-10 code, a drug's key or a phrase."""
-
-    kind: Kind
-    key: str
-
-
-class Mark(NamedTuple):
-    topic: Topic
-    drug: str
-    spans: tuple[Span, ...]
+_UNCODED: dict[str, Kind] = {
+    REACTION: "uncoded reaction",
+    INDICATION: "uncoded complaint",
+    DISEASE: "uncoded complaint",
+    DRUG: "uncoded drug name",
+}
 
 
 class Review(NamedTuple):
@@ -43,6 +36,8 @@ class Review(NamedTuple):
     text: str
     drugs: Sequence[str]
     marks: Sequence[Mark]
+    # Whether its model could have found an effect.
+    has_effects: bool
 
 
 class Tally(NamedTuple):
@@ -74,6 +69,37 @@ class Content:
         """Topics by their number of reviews, commonest first: in all reviews, or for one drug."""
         found = (Tally(topic, count) for topic, count in self._counts[drug].items() if topic.kind in kinds)
         return sorted(found, key=lambda tally: (-tally.reviews, self.names[tally.topic].name, tally.topic))
+
+    def count(self, topic: Topic, drug: str | None = None) -> int:
+        return self._counts[drug][topic]
+
+    @cached_property
+    def drugs_with_effects(self) -> dict[str, int]:
+        """The denominators of the effect shares."""
+        counts = Counter(drug for review in self.reviews if review.has_effects for drug in review.drugs)
+        return {drug: counts[drug] for drug in self.drugs if counts[drug]}
+
+    @cached_property
+    def without_effects(self) -> int:
+        return sum(not review.has_effects for review in self.reviews)
+
+    @cached_property
+    def sources(self) -> list[str]:
+        return [source for source in SOURCE_NAMES if source != UNSTATED or self.count(Topic("source", source))]
+
+    @cached_property
+    def advised_drugs(self) -> list[str]:
+        return [drug for drug in self.drugs if self.tallies("source", drug=drug)]
+
+    @cached_property
+    def outcomes(self) -> dict[str, list[Tally]]:
+        """For each source that has any, a tally of each of OUTCOMES."""
+        topics = {source: [outcome_topic(source, outcome) for outcome in OUTCOMES] for source in self.sources}
+        return {
+            source: [Tally(topic, self.count(topic)) for topic in own]
+            for source, own in topics.items()
+            if any(map(self.count, own))
+        }
 
     @property
     def uncoded(self) -> list[Tally]:
@@ -112,28 +138,32 @@ def gather(database: sqlite3.Connection, include_columns: Sequence[str]) -> Cont
     reviews, topic_names = [], {Topic("drug", drug): known[drug] for keys in drugs.values() for drug in keys}
     diseases: defaultdict[Topic, Counter[Name]] = defaultdict(Counter)
     rows = database.execute(
-        """SELECT counted.review, key, source, row, date, rating, columns, text FROM counted
-        JOIN records ON records.id = record JOIN reviews ON reviews.id = counted.review ORDER BY record"""
+        """SELECT counted.review, key, source, row, date, rating, columns, text,
+        model IN (SELECT model FROM model_labels WHERE label = ?) FROM counted
+        JOIN records ON records.id = record JOIN reviews ON reviews.id = counted.review ORDER BY record""",
+        (HELPED,),
     )
-    for review, key, source, row, date, rating, cells, text in rows:
-        marks = []
-        for mark, name in _marks(text, findings.pop(review, []), known):
+    for review, key, source, row, date, rating, cells, text, has_effects in rows:
+        marks, own = [], findings.pop(review, [])
+        for mark, name in chain(_marks(text, own, known), _effect_marks(own if has_effects else ())):
             marks.append(mark)
             topic_names[mark.topic] = name
             if mark.topic.kind == "disease":
                 diseases[mark.topic][name] += 1
         shown = {column: cell for column, cell in json.loads(cells).items() if column in columns} if columns else {}
-        reviews.append(Review(key, sources[source], row, date, rating, shown, text, drugs[review], marks))
+        reviews.append(
+            Review(key, sources[source], row, date, rating, shown, text, drugs[review], marks, bool(has_effects))
+        )
     topic_names |= {topic: _joint_name(counts) for topic, counts in diseases.items()}
     versions = database.execute("SELECT DISTINCT model, tokeniser, thesaurus FROM reviews").fetchall()
     return Content(stored_account(database), reviews, find_signals(database), topic_names, columns, versions)
 
 
 def _marks(text: str, findings: Sequence[Sequence[str]], known: Mapping[str, Name]) -> Iterator[tuple[Mark, Name]]:
-    for label, stored_spans, concept, drug in findings:
+    for label, stored_spans, concept, drug, _ in findings:
         if label not in _UNCODED:
             continue
-        spans = tuple((start, end) for start, end in json.loads(stored_spans))
+        spans = _spans(stored_spans)
         if not concept:
             phrase = " ".join(normalize(word) for start, end in spans for word in text[start:end].split())
             yield Mark(Topic(_UNCODED[label], phrase), drug or NO_DRUG, spans), Name(phrase)
@@ -144,6 +174,22 @@ def _marks(text: str, findings: Sequence[Sequence[str]], known: Mapping[str, Nam
                 Topic("reaction", concept) if label == REACTION else Topic("disease", known[concept].code or concept)
             )
             yield Mark(topic, drug or NO_DRUG, spans), known[concept]
+
+
+def _effect_marks(findings: Sequence[Sequence[str]]) -> Iterator[tuple[Mark, Name]]:
+    marks = {}
+    for label, stored_spans, _, drug, source in findings:
+        if label in EFFECT_NAMES:
+            marks[Mark(Topic("effect", label), drug or NO_DRUG, _spans(stored_spans))] = Name(EFFECT_NAMES[label])
+        elif label == SOURCE:
+            key = source if source in SOURCE_NAMES else UNSTATED
+            marks[Mark(Topic("source", key), drug or NO_DRUG, _spans(stored_spans))] = Name(SOURCE_NAMES[key])
+    yield from marks.items()
+    yield from ((mark, Name(mark.topic.key)) for mark in outcome_marks(list(marks)))
+
+
+def _spans(stored: str) -> tuple[Span, ...]:
+    return tuple((start, end) for start, end in json.loads(stored))
 
 
 def _joint_name(counts: Counter[Name]) -> Name:

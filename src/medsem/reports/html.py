@@ -8,37 +8,27 @@ import json
 import math
 from pathlib import Path
 
-import jinja2
 from markupsafe import Markup
 
 from medsem.formats.reviews import row_ranges
-from medsem.reports.content import NO_DRUG, Content, Topic
+from medsem.reports.content import Content
+from medsem.reports.effects import EFFECT_NAMES, OUTCOMES, SOURCE_NAMES
+from medsem.reports.pages import TEMPLATES, environment
+from medsem.reports.topics import NO_DRUG, Topic
 from medsem.safety.disproportionality import FEWEST_REVIEWS
 from medsem.safety.findings import CAUTION
 
-_TEMPLATES = Path(__file__).parent / "templates"
 # Larger collections are gzipped, so that the file can still be mailed.
 _PLAIN_CHARACTERS = 2_000_000
 _FOREST_LOW, _FOREST_HIGH = 0.1, 1000
 
 
 def write_html(content: Content, title: str, path: Path) -> None:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_TEMPLATES),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {
-        "number": "{:,}".format,
-        "ranges": row_ranges,
-        "figure": _figure,
-        "forest": _forest_position,
-    }
-    script, style = ((_TEMPLATES / name).read_text("utf-8") for name in ("quotations.js", "report.css"))
+    pages = environment()
+    pages.filters |= {"ranges": row_ranges, "figure": _figure, "forest": _forest_position}
+    script = (TEMPLATES / "quotations.js").read_text("utf-8")
     topics = {topic: number for number, topic in enumerate(content.names)}
-    environment.get_template("report.html").stream(
+    pages.get_template("report.html").stream(
         content=content,
         title=title,
         today=datetime.date.today(),
@@ -46,7 +36,9 @@ def write_html(content: Content, title: str, path: Path) -> None:
         fewest_reviews=FEWEST_REVIEWS,
         topics=topics,
         data=_embedded(content, topics),
-        style=Markup(style),
+        effect_names=EFFECT_NAMES,
+        source_names=SOURCE_NAMES,
+        outcomes=OUTCOMES,
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     ).dump(str(path), "utf-8")

@@ -6,7 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from medsem.records import Span
-from medsem.reports.content import Content, Review, Topic
+from medsem.reports.content import Content, Review
+from medsem.reports.topics import Topic
 
 _CONTEXT = 110
 

@@ -1,6 +1,6 @@
 """The report as a workbook. Users' text is always written as text, never as a formula or a link."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,8 +9,10 @@ from xlsxwriter.exceptions import FileCreateError
 
 from medsem.formats.reviews import row_ranges
 from medsem.indexing.account import OUTCOMES
-from medsem.reports.content import NO_DRUG, Content, Kind, Topic
+from medsem.reports import effects
+from medsem.reports.content import Content
 from medsem.reports.quotations import Quotation, quotations
+from medsem.reports.topics import NO_DRUG, Kind, Topic
 from medsem.safety.disproportionality import FEWEST_REVIEWS
 from medsem.safety.findings import CAUTION
 
@@ -69,6 +71,9 @@ class _Writer:
         }
         self._by_drug("Reactions by drug", "reaction")
         self._by_drug("Diseases by drug", "disease")
+        self._effects()
+        self._advice()
+        self._outcomes()
         self._table(
             "Uncoded",
             {"Phrase": 50, "Tagged as": 14, "Reviews": 10},
@@ -91,6 +96,7 @@ class _Writer:
             ["Reviews", len(content.reviews)],
             ["With a coded reaction", content.with_reaction[None]],
             ["With no drug (not in the signals)", content.without_drug],
+            *[["With no effects (index them again)", content.without_effects]] * bool(content.without_effects),
             ["Drugs", len(content.drugs)],
             ["Flagged pairs", sum(signal.flagged for signal in content.signals)],
             *([f"Made by medsem: model {m}, tokeniser {t}, vocabulary {v}"] for m, t, v in content.versions),
@@ -163,6 +169,44 @@ class _Writer:
                 )
                 for drug, total in content.drugs.items()
                 for topic, count in content.tallies(kind, drug=drug)
+            ),
+        )
+
+    def _effects(self) -> None:
+        names = {
+            Topic("effect", label): f"{name.capitalize()} ({label})" for label, name in effects.EFFECT_NAMES.items()
+        }
+        self._drug_by_topic("Effects", self._content.drugs_with_effects, names)
+
+    def _advice(self) -> None:
+        content = self._content
+        names = {Topic("source", source): effects.SOURCE_NAMES[source].capitalize() for source in content.sources}
+        last = self._drug_by_topic("Advice", {drug: content.drugs[drug] for drug in content.advised_drugs}, names)
+        heat = {"type": "2_color_scale", "min_color": "#ffffff", "max_color": "#7fb0ee"}
+        self._workbook.get_worksheet_by_name("Advice").conditional_format(1, 2, last, 1 + len(names), heat)
+
+    def _drug_by_topic(self, sheet: str, totals: Mapping[str, int], names: Mapping[Topic, str]) -> int:
+        """The shares side by side, and then the counts behind them."""
+        rows = []
+        for drug, total in totals.items():
+            counts = [_Count(self._content.count(topic, drug), topic, drug) for topic in names]
+            rows.append(
+                [self._content.drug_name(drug).name, total, *(_Share(c.reviews / total) for c in counts), *counts]
+            )
+        headers = {f"{name}{unit}": 18 for unit in (", share", "") for name in names.values()}
+        return self._table(sheet, {"Drug": 36, "Reviews": 10} | headers, rows)
+
+    def _outcomes(self) -> None:
+        self._table(
+            "Outcome by source",
+            {"Source": 26, **{outcome.capitalize(): 10 for outcome in effects.OUTCOMES}, "Positive, share": 10},
+            (
+                (
+                    effects.SOURCE_NAMES[source],
+                    *(_Count(reviews, topic) for topic, reviews in tallies),
+                    _Share(tallies[0].reviews / sum(tally.reviews for tally in tallies)),
+                )
+                for source, tallies in self._content.outcomes.items()
             ),
         )
 
@@ -240,7 +284,7 @@ class _Writer:
         sheet.write_string(row, column, f"{text} " if text.startswith("<r>") else text, style)
 
     def _count(self, sheet: Any, row: int, column: int, count: _Count) -> None:
-        if can_link := sheet.hlink_count < _SHEET_LINKS:
+        if can_link := count.reviews and sheet.hlink_count < _SHEET_LINKS:
             first, last = self._blocks[count.topic, count.drug]
             top = first % SHEET_ROWS + 2
             bottom = min(top + last - first, SHEET_ROWS + 1)

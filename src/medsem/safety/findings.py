@@ -12,7 +12,8 @@ CAUTION = (
 
 # One row for each affirmed mention, concept and drug. `concept` or `drug` is NULL where the mention has none.
 FINDINGS = f"""
-    SELECT mentions.review, label, spans, code AS concept, drug FROM mentions
+    SELECT mentions.review, label, spans, code AS concept, drug, json_extract(attributes, '$.source') AS source
+    FROM mentions LEFT JOIN details ON (details.review, details.mention) = (mentions.review, number)
     LEFT JOIN codes ON (codes.review, codes.mention, system) = (mentions.review, number, '{OWN_SYSTEM}')
     LEFT JOIN attributions ON (attributions.review, attributions.mention) = (mentions.review, number)
     WHERE status = 'affirmed' AND EXISTS (SELECT 1 FROM records WHERE review = mentions.review)
