@@ -7,11 +7,25 @@ heartburn never a reaction. Here each symptom stands in both roles, beside drugs
 import random
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
 import pymorphy3
 
+from medsem.formats.labelled import labelled_text
+from medsem.records import (
+    BRAND,
+    DISEASE,
+    DRUG,
+    HELPED,
+    INDICATION,
+    NO_EFFECT,
+    REACTION,
+    SOURCE,
+    LabelledText,
+    mention_at,
+)
 from medsem.thesaurus.concepts import starter_thesaurus
 
 # Words after a slash do not change with case.
@@ -26,7 +40,7 @@ SYMPTOMS = """изжога, тошнота, рвота, отрыжка, запо
 DISEASES = """гастрит, панкреатит, холецистит, язва/желудка, геморрой, дисбактериоз, отравление, цистит, пиелонефрит,
     простатит, эндометриоз, мастопатия, климакс, гипертония, стенокардия, варикоз, анемия, диабет, гипотиреоз, подагра,
     артрит, артроз, остеохондроз, радикулит, невралгия, эпилепсия, астма, бронхит, пневмония, гайморит, отит, фарингит,
-    конъюнктивит, поллиноз, дерматит, экзема, псориаз, грибок/ногтей, ожог, ушиб, зубная боль"""
+    конъюнктивит, поллиноз, дерматит, экзема, псориаз, грибок/ногтей, ожог, ушиб"""
 # How a symptom is told with a verb: in the past, and after "начало" or "стала".
 VERBS = """тошнило/тошнить, мутило/мутить, подташнивало/подташнивать, рвало/рвать, знобило/знобить, трясло/трясти,
     пучило/пучить, шатало/шатать, клонило в сон/клонить в сон, бросало в жар/бросать в жар, крутило живот/крутить живот,
@@ -37,38 +51,53 @@ VERBS = """тошнило/тошнить, мутило/мутить, подта�
     слезились глаза/слезиться глаза, сводило ноги/сводить ноги, пропал сон, набрала вес/расти вес"""
 
 # {A:gent} is a reaction in the genitive and {I:loct} a complaint in the locative; :verb and :infn tell them by a verb.
+# {N}, {U} and {H} are reactions that are denied, uncertain and hearsay.
 # {D} is a drug, {V:появиться} a past tense that agrees with the next finding, and (a|b) a choice.
+# In square brackets stand a form (f), a source (s), and an effect that is good (+) or absent (0).
 REACTION_TEMPLATES = """(От|После) {D:gent} (|меня |сильно |весь день |всю ночь ){A:verb}
-    (От|После) (него|неё|этих таблеток|уколов|каждого приёма|первой же дозы) (|ужасно |постоянно ){A:verb}
+    (От|После) (него|неё|этих [fтаблеток]|[fмази]|каждого приёма|первой же дозы) (|ужасно |постоянно ){A:verb}
     (От|После|На фоне|Из-за) {D:gent} (|у меня |у мамы |у мужа ){V:появиться} {A}
-    (От|После) (препарата|него|капсул|курса|двух доз) (|у меня |у ребёнка ){V:начаться} {A}(| и {A})
+    (От|После) (препарата|него|[fкапсул]|курса|приёма) (|у меня |у ребёнка ){V:начаться} {A}(| и {A})
     (У меня|У жены|У нас) от (него|них|этого лекарства|{D:gent}) (|постоянно |только ){A}
     (Через неделю|Через месяц|Спустя пару дней) (приёма|лечения) {V:появиться} {A}(|, {A} и {A})
     (Через час после приёма|От {D:gent}|На фоне лечения) (начало|стало|начала) {A:infn}
     (Препарат|Он|{D}) (вызвал|вызывает|дал|спровоцировал) (|у меня ){A:accs}(| и {A:accs})
     (Из побочных эффектов|Из побочек|Побочное действие|Из минусов|Недостатки)(:| -| только) {A}(|, {A})
     (Пришлось отменить|Бросила пить|Перестал принимать) (|{D:accs} )из-за {A:gent}
-    (Эффект есть|Действует быстро|Лечение помогло|Работает), (но|зато|правда) ({V:замучить} {A}|{A:verb})
-    (Выпила|Принял|Попробовала) {D:accs}(, и|, после чего|, к ночи) ({V:возникнуть} {A}|{A:verb}(| и {A:verb}))"""
-COMPLAINT_TEMPLATES = """(Пью|Принимаю|Купила|Использую|Мне назначили|Врач выписал) {D:accs} (от {I:gent}|при {I:loct})
-    (От {I:gent}|При {I:loct}) (|мне |всегда )(помогает|спасает|выручает|пью|беру|не помог) (|{D})
-    {D} (|быстро |хорошо )(снимает|снял|убрал|убирает|вылечил|облегчает) {I:accs}(| и {I:accs})
-    {I:accs} (снял|убрал|снимает|лечила) (сразу|за день|ненадолго|месяц)
-    (Хорошее|Недорогое|Проверенное) (средство|лекарство) (от|против) {I:gent}(| и {I:gent})
+    [+(Эффект есть|Действует|Помогло|Работает)], (но|зато|правда) ({V:замучить} {A}|{A:verb})
+    (Дала сыну|Давали дочке|Купила маме) ({D:accs}|[fсироп]|[fкапли]), (к вечеру|и теперь|а наутро) {A}
+    (Выпила|Принял|Попробовала) {D:accs}(, и|, после чего|, к ночи) ({V:возникнуть} {A}|{A:verb}(| и {A:verb}))
+    (От него|От {D:gent}|После неё) (|только |сразу ){A}
+    (Принимаю|Пьём) (его|{D:accs}), (|и |но )({A} (не проходит|не отпускает)|{N:gent} (нет|не было|не замечала))
+    (Никаких побочек|Переношу нормально)(:|,) (ни {N:gent}, ни {N:gent}|без {N:gent}|не {N:verb})
+    ((Боялась|Опасаюсь) {U:gent}|(Может вызвать|Не исключено, что даёт) {U:accs})
+    ((Знакомые|В отзывах) (жалуются на|пишут про) {H:accs}|В аннотации (есть|значится) {H})"""
+COMPLAINT_TEMPLATES = """\
+    (Пью|Принимаю|Купила|Использую|[sНазначили]|[sВрач выписал]) {D:accs} (от {I:gent}|при {I:loct})
+    (От {I:gent}|При {I:loct}) (|мне |всегда )([+помогает]|[+спасает]|[+выручает]|пью|беру|[0не помог]) (|{D})
+    {D} [+(|быстро |хорошо )(снимает|снял|убрал|убирает|вылечил|облегчает) {I:accs}]
+    [+{I:accs} (снял|убрал|снимает)] (сразу|за день|ненадолго)
+    (Недорогое|Проверенное|Известное) (средство|лекарство) (от|против) {I:gent}(| и {I:gent})
     (Ношу с собой|Храню дома|Купили) (|{D:accs} )(на случай|для лечения) {I:gent}
+    (Купила|Начал принимать|Стала пить|[sМне назначили]) {D:accs} из-за {I:gent}
     (Много лет|Давно|С детства) (страдаю|мучаюсь) {I:ablt}
-    (Обратилась к врачу|Попал в больницу|Пришла в аптеку) с {I:ablt}(|, посоветовали {D:accs})
-    (После {D:gent}|После первой таблетки|Через два дня) {V:пройти} {I}
-    (Когда|Если) ({I:verb}|{V:начаться} {I}), (пила|выручал|помогал) {D}"""
+    (Обратилась к врачу|Попал в больницу|Лежала) с {I:ablt}(|, [sпрописали] {D:accs})
+    (После {D:gent}|После первой [fтаблетки]|Через два дня) [+{V:пройти} {I}]
+    (|Пью {D:accs}, а |Лечимся, но )[0{I} (|всё |так и |никак )не (проходит|уходит|слабеет|отступает)]
+    (|После курса |За неделю )[0(так и не|не) {V:пройти} {I}]
+    {D} [0(|совсем |даже )не (снимает|снял|убрал|убирает|вылечил) {I:accs}]
+    (Когда|Если) ({I:verb}|{V:начаться} {I}), (пила|[+выручал]|[+помогал]) {D}"""
 MIXED_TEMPLATES = """\
     (Пила|Принимал) {D:accs} от {I:gent}, (а получила {A:accs}|в итоге {V:добавиться} {A}|от него {A:verb})
-    {I:accs} (снял|убрал|вылечил), (но|зато) (вызвал {A:accs}|{V:появиться} {A})
-    От {D:gent} {A:verb}, (а {D} подошёл|перешла на {D:accs})"""
+    [+{I:accs} (снял|убрал|вылечил)], (но|зато) (вызвал {A:accs}|{V:появиться} {A})
+    От {D:gent} {A:verb}, (а {D} [+подошёл]|перешла на {D:accs})"""
+_BRACKETS = {"f": "Drugform", "s": SOURCE, "+": HELPED, "0": NO_EFFECT}
+_STATUSES = {"N": "denied", "U": "uncertain", "H": "hearsay"}
 
 _morphology = cache(pymorphy3.MorphAnalyzer)
 
 
-def invented_reviews(count: int) -> Iterator[dict[str, Any]]:
+def invented_reviews(count: int) -> Iterator[LabelledText]:
     chance = random.Random(0)
     brands = [term for drug in starter_thesaurus().of_kind("drug") for term in drug.terms]
     brands = [brand for brand in brands if re.fullmatch("[А-Яа-я][а-я]{3,}[бвдзклмнпрстфцаое]", brand)]
@@ -88,20 +117,35 @@ def _choose(template: str, chance: random.Random) -> str:
     return template.strip()
 
 
-def _fill(template: str, brands: list[str], chance: random.Random) -> dict[str, Any]:
-    text, mentions, verb = "", [], None
-    for before, slot, form in re.findall(r"([^{]*)(?:\{(\w):?(\w*)\}|$)", template):
+def _fill(template: str, brands: list[str], chance: random.Random) -> LabelledText:
+    text, found, verb, opened = "", [], None, ("", "affirmed", 0)
+    for before, bracket, slot, form in re.findall(r"([^][{]*)(?:(\[.|])|\{(\w):?(\w*)\}|$)", template):
         text += before
-        if slot == "V":
+        if bracket == "]":
+            found.append((*opened, len(text)))
+        elif bracket:
+            opened = _BRACKETS[bracket[1]], "affirmed", len(text)
+        elif slot == "V":
             verb = form
         elif slot:
-            words = _drug(chance.choice(brands), form, chance) if slot == "D" else _finding(slot, form, chance)
+            name = chance.choice(brands)
+            words = _drug(name, form, chance) if slot == "D" else _finding(slot, form, chance)
             if verb:
-                text, verb = f"{text.rstrip()} {_agreeing(verb, words)} ".lstrip(), None
-            label = {"D": "Drugname", "A": "ADR", "I": "DI"}[slot]
-            mentions.append({"label": label, "spans": [[len(text), len(text) + len(words)]]})
+                text, verb = f"{text[:-1]}{_agreeing(verb, words)} ", None
+            status = _STATUSES.get(slot, "affirmed")
+            found += [(label, status, len(text), len(text) + len(words)) for label in _labels(slot, name, words)]
             text += words
-    return {"text": re.sub(r"(?:^|(?<=\. ))\w", lambda first: first[0].upper(), text), "mentions": mentions}
+    text = re.sub(r"(?:^|(?<=\. ))\w", lambda first: first[0].upper(), text)
+    mentions = [replace(mention_at(text, label, (tuple(span),)), status=status) for label, status, *span in found]
+    mentions = [replace(m, attributes={"source": "doctor"}) if m.label == SOURCE else m for m in mentions]
+    return labelled_text("invented", text, mentions)
+
+
+def _labels(slot: str, drug: str, words: str) -> list[str]:
+    if slot == "D":
+        return [DRUG, BRAND] if drug[0].isupper() else [DRUG]
+    is_disease = words.startswith(tuple(name.partition("/")[0][:-1] for name in _entries(DISEASES)))
+    return [REACTION if slot != "I" else DISEASE if is_disease else INDICATION]
 
 
 def _drug(name: str, case: str, chance: random.Random) -> str:
