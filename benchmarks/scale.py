@@ -36,6 +36,7 @@ if __name__ == "__main__":
         with tempfile.TemporaryDirectory() as name:
             table, index = save_table(Path(name, f"a.{ending}"), varied_copies(reviews, count)), Path(name, "index")
             measure(f"index {count:,}", "index", table, "--into", index)
+            measure("  fast", "index", table, "--into", Path(name, "fast"), "--model", "fast")
             measure("  again", "index", table, "--into", index)
             measure("  search", "search", index, "головная боль")
             measure("  signals", "signals", index)

@@ -10,20 +10,25 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 
 from benchmarks.data import rudrec, save_table
 
-# XLM-R takes too long on all 500. It gets every fifth review, and speeds are compared by characters.
-XLMR_EVERY = 5
+# XLM-R takes too long on all 500. It gets every tenth review, and speeds are compared by characters.
+XLMR_EVERY = 10
+ROUNDS = 3
 
 
-def medsem_pipeline(table: Path, _: list[str]) -> Callable[[], object]:
+def medsem_pipeline(model: str, table: Path, _: list[str]) -> Callable[[], object]:
     import medsem
 
-    list(medsem.annotate(text="От нурофена тошнило"))
-    return lambda: [annotation.to_json() for annotation in medsem.annotate(table, workers=1)]
+    list(medsem.annotate(text="От нурофена тошнило", model=model))
+    return lambda: sum(len(one.to_json()) for one in medsem.annotate(table, model=model, workers=1))
 
 
 def xlmr_base(_: Path, texts: list[str]) -> Callable[[], object]:
@@ -64,17 +69,34 @@ def command(*arguments: object) -> float:
     return seconds(lambda: subprocess.run(line, check=True, capture_output=True))
 
 
-def compare(table: Path, texts: list[str]) -> None:
+def passes(system: Callable[..., Callable[[], object]], table: Path, texts: list[str], count: int) -> list[float]:
+    """Characters a second in each pass."""
     from threadpoolctl import threadpool_limits
 
-    average, rates = sum(map(len, texts)) / len(texts), {}
-    for system, own in ((medsem_pipeline, texts), (xlmr_base, texts[::XLMR_EVERY]), (slovnet_ner, texts)):
-        work = system(table, own)
-        # Timed once, so that medsem meets the words with its caches empty.
-        with threadpool_limits(1):
-            rates[system.__name__] = sum(map(len, own)) / average / seconds(work)
-    for name, rate in rates.items():
-        print(f"{name:28}{rate:8.1f} reviews/s   medsem is {rates['medsem_pipeline'] / rate:.2f}x")
+    work = system(table, texts)
+    with threadpool_limits(1):
+        return [sum(map(len, texts)) / seconds(work) for _ in range(count)]
+
+
+def compare(table: Path, texts: list[str]) -> None:
+    """Each system starts in a new process, so that in its first pass medsem has met none of the words."""
+    systems = {
+        "medsem default": (partial(medsem_pipeline, "default"), table, texts, 2),
+        "medsem fast": (partial(medsem_pipeline, "fast"), table, texts, 2),
+        "slovnet's NER": (slovnet_ner, table, texts, 2),
+        "XLM-R base": (xlmr_base, table, texts[::XLMR_EVERY], 1),
+    }
+    rounds = defaultdict(list)
+    for name, arguments in [*systems.items()] * ROUNDS:
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            rounds[name].append(pool.submit(passes, *arguments).result())
+    average = statistics.mean(map(len, texts))
+    rates = {
+        name: [statistics.median(own) / average for own in zip(*runs, strict=True)] for name, runs in rounds.items()
+    }
+    for name, own in rates.items():
+        ratios = ", ".join(f"{own[0] / rates[peer][0]:.2f}x {peer}" for peer in list(systems)[2:])
+        print(f"{name:16}{own[0]:7.1f} reviews/s ({ratios}); last pass {own[-1]:.1f}")
 
 
 def interfaces(table: Path) -> None:
@@ -83,6 +105,7 @@ def interfaces(table: Path) -> None:
     commands = {
         "--help": ["--help"],
         "first annotation": ["annotate", "--text", "От нурофена тошнило"],
+        "first annotation, fast": ["annotate", "--model", "fast", "--text", "От нурофена тошнило"],
         "index again": ["index", table, "--into", index],
         "search": ["search", index, "головная боль"],
         "signals": ["signals", index],

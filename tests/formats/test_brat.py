@@ -45,6 +45,8 @@ def test_a_pair_is_written_back_unchanged(tmp_path, text, lines, found):
         ("T1\tADR 8 12\tneck", "repeats an id"),
         ("A1\tSeverity T9 high", "no mention 'T9'"),
         ("R1\tCause Arg1:T1 Arg2:T9", "no mention 'T9'"),
+        ("A1\tstatus T1 negated", "the status 'negated' is not one of"),
+        ("T2\tADR 4 5\t ", "hold no word"),
         ("E1\tCause:T1", "would be lost"),
     ],
 )
@@ -56,8 +58,19 @@ def test_a_bad_line_is_named(tmp_path, line, message):
 def test_convert_overwrites_nothing_and_writes_only_in_its_folder(tmp_path):
     with pytest.raises(medsem.InputError, match="already there"):
         medsem.reviews.convert(pair(tmp_path / "in", PAIN, ""), tmp_path / "in")
-    with pytest.raises(medsem.InputError, match="cannot name a file"):
-        write_corpus([labelled_text("../a", PAIN, [])], tmp_path / "out")
+    names = ["", "../a", "/b", "x/../../c", "sub/d", "e", "E", "e (2)"]
+    write_corpus([labelled_text(name, PAIN, []) for name in names], tmp_path / "out")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in", "out"]
+    written = {text.id for text in read_corpus(tmp_path / "out")}
+    assert written == {"_", "_./a", "_b", "x/_./_./c", "sub/d", "e", "E (2)", "e (2) (2)"}
+
+
+def test_hidden_copies_are_passed_over_and_an_unlabelled_text_is_named(tmp_path):
+    pair(pair(tmp_path, PAIN, "") / ".ipynb_checkpoints", PAIN, "")
+    (tmp_path / "._a.ann").write_bytes(b"\0\5")
+    (tmp_path / "b.txt").write_text(PAIN)
+    with pytest.warns(medsem.InputWarning, match=r"left out, such as b\.txt"):
+        assert [text.id for text in read_corpus(tmp_path)] == ["a"]
 
 
 @st.composite
@@ -77,6 +90,7 @@ def reviews(draw):
         )
         for ends in draw(st.lists(ranges, max_size=4))
     ]
+    mentions = [mention for mention in mentions if mention.text.strip()]
     numbers = st.integers(0, max(len(mentions) - 1, 0))
     links = draw(st.lists(st.builds(Relation, st.just("ADR-Drugname"), numbers, numbers), max_size=len(mentions)))
     return labelled_text("отзыв 1", text, mentions, links)

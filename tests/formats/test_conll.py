@@ -18,6 +18,7 @@ def read(tmp_path, content, encoding="utf-8"):
     [
         ("Болит\tB-ADR\nголова\tI-ADR\n\n#\tO\nНурофен\tB-Drugname\n", "utf-8"),
         ("# a comment\r\nБолит V B-ADR\r\nголова N E-ADR\r\n\r\n\r\n# X O\r\nНурофен N S-Drugname", "utf-16"),
+        ("# text = витамин B-12\n1\tБолит голова\tB-ADR\n\n1\t#\tO\n2\tНурофен\tU-Drugname\n", "utf-8"),
     ],
 )
 def test_each_sentence_is_a_text(tmp_path, content, encoding):

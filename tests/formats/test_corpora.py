@@ -29,7 +29,12 @@ def test_tagged_sentences_become_one_review_and_come_apart_again(tmp_path):
         ({"tokens": ["a"], "ner_tags": []}, "1 tokens but 0 tags"),
         ({"tokens": ["a"], "ner_tags": ["ADR"]}, "the tag 'ADR'"),
         ({"text": "Сыпь", "mentions": [{"label": "ADR", "spans": [[0, 9]]}]}, "not inside the text"),
+        ({"text": " Сыпь", "mentions": [{"label": "ADR", "spans": [[0, 4]], "text": "Сыпь"}]}, "it quotes 'Сыпь'"),
+        ({"text": "Сыпь", "mentions": [{"label": "ADR", "spans": [[0.0, 2.5]]}]}, "2.5 is not a whole number"),
         ({"text": "Сыпь"}, "'mentions' is missing"),
+        ({"text": "\ud83d", "mentions": []}, "surrogates not allowed"),
+        ({"text_id": 1, "text": None, "entities": []}, "not a string"),
+        ({"text": "Сыпь", "mentions": [{"label": "ADR", "spans": [[0, 4]], "attributes": {"status": "no"}}]}, "'no'"),
         ("Сыпь", "not a JSON object"),
     ],
 )

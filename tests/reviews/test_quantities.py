@@ -10,7 +10,12 @@ VALUES = {
         "по 200 мг": (200, 200, "mg"),
         "0,25%": (0.25, 0.25, "%"),
         ".5mg": (0.5, 0.5, "mg"),
-        "1,000 mg": (1000, 1000, "mg"),
+        "1,200 mg": (1200, 1200, "mg"),
+        "10,000 IU": (10_000, 10_000, "IU"),
+        "0,125 mg": (0.125, 0.125, "mg"),
+        "1,125 мг": (1.125, 1.125, "mg"),
+        "one 2mg tablet": None,
+        "a third of a tablet": None,
         "150 тыс. МЕ": (150_000, 150_000, "IU"),
         "1 000 000 МЕ": (1e6, 1e6, "IU"),
         "по 1-2 таблетки": (1, 2, "tablet"),
@@ -44,6 +49,9 @@ VALUES = {
         "несколько раз в день": None,
         "every 0 hours": None,
         "as needed": None,
+        "2/3 times a day": None,
+        "every Monday morning": None,
+        "утром и вечером через день": None,
     },
     "Duration": {
         "неделю": (1, 1, "week"),
@@ -52,6 +60,7 @@ VALUES = {
         "дней пять": (5, 5, "day"),
         "полгода": (0.5, 0.5, "year"),
         "два с половиной года": (2.5, 2.5, "year"),
+        "5-ю неделю": (5, 5, "week"),
         "third day": (3, 3, "day"),
         "a year and a half": (1.5, 1.5, "year"),
         "a couple of months": (2, 2, "month"),
@@ -72,6 +81,11 @@ def test_values(label, phrase):
 @given(st.integers(1, 400), st.integers(1, 500), st.sampled_from(["{}-{} мг", "от {} до {} мг", "{} to {}mg"]))
 def test_any_range_is_read(low, more, spelling):
     assert quantity("Dosage", spelling.format(low, low + more)) == Quantity(low, low + more, "mg")
+
+
+@given(st.integers(1, 10**7), st.sampled_from(["{:,} IU", "{} IU"]))
+def test_thousands_are_not_taken_for_decimals(amount, spelling):
+    assert quantity("Dosage", spelling.format(amount)) == Quantity(amount, amount, "IU")
 
 
 pieces = st.sampled_from(

@@ -8,9 +8,12 @@ from dataclasses import replace
 import pytest
 
 import medsem
+from medsem.formats.corpora import write_corpus
 from medsem.formats.labelled import labelled_text
+from medsem.models.folder import open_model
 from medsem.reviews.settings import TrainingSettings
 from medsem.reviews.training.data import with_adr_options
+from recipes.model_labels import model_written
 from tests.helpers import marked, run, save_csv
 
 torch = pytest.importorskip("torch")
@@ -192,3 +195,18 @@ def test_only_adrs_inside_a_note_are_dropped():
     review = labelled_text("1", text, [rash, itch, replace(rash, label="Note", spans=((0, 11),))])
     [kept] = with_adr_options([review], TrainingSettings(drop_adr_in_notes=True))
     assert [(mention.label, mention.start) for mention in kept.mentions] == [("Note", 0), ("ADR", itch.start)]
+
+
+def test_export_keeps_each_languages_f1_within_a_point_and_the_card_has_the_exported_one(work, tmp_path):
+    russian, english = model_written("ru"), model_written("en")
+    corpus, *dev = (tmp_path / f"{name}.jsonl" for name in ("train", "ru", "en"))
+    for texts, path in zip(
+        (russian[100:400] + english[100:400], russian[:100], english[:100]), (corpus, *dev), strict=True
+    ):
+        write_corpus(texts, path)
+    options = {"encoder": str(work / "encoder"), "epochs": 4, "checkpoints": tmp_path}
+    model = medsem.reviews.train(corpus, dev=dev, output=tmp_path / "model", **options)
+    exported = [medsem.reviews.evaluate(path, model=model)["f1"] for path in dev]
+    assert min(exported) > 30
+    assert exported == pytest.approx(open_model(model, "reviews").settings["dev_f1_before_export"], abs=1)
+    assert all(f" | {f1:.1f} (" in (model / "README.md").read_text("utf-8") for f1 in exported)

@@ -4,41 +4,61 @@ Mentions, attributes, codes, notes and relations survive a round trip; only the 
 """
 
 import re
+import warnings
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from medsem.errors import InputError
+from medsem.errors import InputError, InputWarning
 from medsem.formats.files import open_text, replacing
-from medsem.formats.labelled import checked_mention, labelled_text
-from medsem.records import STATUSES, Code, LabelledText, Mention, Relation
+from medsem.formats.labelled import checked_mention, checked_status, labelled_text
+from medsem.records import Code, LabelledText, Mention, Relation
 
 # A note is kept as an attribute whose name starts with this sign.
 _NOTE = "#"
 _FLAG = "true"
-_FILE_NAME = re.compile(r"\w[\w .+-]{0,150}")
+_UNFIT_FOR_NAMES = re.compile(r'[\x00-\x1f\\:*?"<>|]|(?:^|(?<=/))[./]|/$')
 
 
 def read_brat(path: Path) -> list[LabelledText]:
-    """`path` is one .ann file, or a folder with them at any depth."""
-    files = sorted(file for file in path.rglob("*") if file.suffix.lower() == ".ann") if path.is_dir() else [path]
-    return [_read_pair(file) for file in files]
+    """`path` is one .ann file, or a folder with them at any depth. A text's id is its path there."""
+    if not path.is_dir():
+        return [_read_pair(path, path.stem)]
+    files = (file.relative_to(path) for file in sorted(path.rglob("*")))
+    files_shown = [file for file in files if not any(part.startswith((".", "__MACOSX")) for part in file.parts)]
+    labelled = {file.with_suffix(""): file for file in files_shown if file.suffix.lower() == ".ann"}
+    if labelled and (
+        lone := [f for f in files_shown if f.suffix.lower() == ".txt" and f.with_suffix("") not in labelled]
+    ):
+        message = f"{path}: {len(lone)} text files have no .ann file and are left out, such as {lone[0]}."
+        warnings.warn(message, InputWarning, stacklevel=2)
+    return [_read_pair(path / file, name.as_posix()) for name, file in labelled.items()]
 
 
 def write_brat(texts: Sequence[LabelledText], folder: Path) -> None:
-    names = [text.id for text in texts]
-    if bad := next((name for name in names if not _FILE_NAME.fullmatch(name)), None):
-        raise InputError(f"The id {bad!r} cannot name a file. Give the texts plain ids.")
-    if len({name.casefold() for name in names}) < len(names):
-        raise InputError("Two texts have the same id, and would get the same file. Give each its own id.")
+    names = _file_names(texts)
     annotations = ["".join(f"{line}\n" for line in _lines(text)) for text in texts]
-    for text, lines in zip(texts, annotations, strict=True):
+    for name, text, lines in zip(names, texts, annotations, strict=True):
         for ending, content in (("txt", text.text), ("ann", lines)):
-            with replacing(folder / f"{text.id}.{ending}") as draft:
+            with replacing(folder / f"{name}.{ending}") as draft:
                 draft.write_bytes(content.encode())
 
 
-def _read_pair(path: Path) -> LabelledText:
+def _file_names(texts: Sequence[LabelledText]) -> list[str]:
+    """The ids, with "_" for what a path inside the folder cannot have, and a number after a repeated one."""
+    names: dict[str, str] = {}
+    copies: Counter[str] = Counter()
+    for text in texts:
+        name = plain = _UNFIT_FOR_NAMES.sub("_", text.id[:100]) or "_"
+        while name.casefold() in names:
+            copies[plain] += 1
+            name = f"{plain} ({copies[plain] + 1})"
+        names[name.casefold()] = name
+    return list(names.values())
+
+
+def _read_pair(path: Path, text_id: str) -> LabelledText:
     text, annotations = (
         _content(file) for file in (path.with_suffix(".TXT" if path.suffix == ".ANN" else ".txt"), path)
     )
@@ -55,7 +75,7 @@ def _read_pair(path: Path) -> LabelledText:
             raise InputError(f"{path}, row {number}: {error}. Mend or remove the row.") from None
     numbers = {name: number for number, name in enumerate(mentions)}
     relations = [Relation(label, numbers[source], numbers[target]) for label, source, target in links]
-    return labelled_text(path.stem, text, list(mentions.values()), relations)
+    return labelled_text(text_id, text, list(mentions.values()), relations)
 
 
 def _content(path: Path) -> str:
@@ -69,12 +89,12 @@ def _read_line(line: str, text: str, mentions: dict[str, Mention], links: list[t
     name, body, quoted = [*line.split("\t", 2), "", ""][:3]
     match name[:1], body.split():
         case "T", [label, *_] if name not in mentions and re.fullmatch(r"\S+ \d+ \d+(; ?\d+ \d+)*", body.strip()):
-            ranges = [(int(start), int(end)) for start, end in re.findall(r"(\d+) (\d+)", body[len(label) :])]
-            mentions[name] = mention = checked_mention(text, label, ranges)
-            if quoted and sorted(quoted.split()) != sorted(mention.text.split()):
-                raise ValueError(f"it quotes {quoted!r}, but the text there is {mention.text!r}")
-        case "A" | "M", ["status", target, status] if status in STATUSES:
-            mentions[target] = replace(mentions[target], status=status)
+            ranges = re.findall(r"(\d+) (\d+)", body[len(label) :])
+            mentions[name] = checked_mention(text, label, ranges, quoted)
+        case "A" | "M" | "#", [_, target, *_] if target.startswith("R"):
+            raise ValueError("notes and attributes of relations are not read, and would be lost")
+        case "A" | "M", ["status", target, *status]:
+            mentions[target] = replace(mentions[target], status=checked_status(" ".join(status)))
         case "A" | "M", [attribute, target, *value] if len(value) < 2:
             mentions[target] = _with_attribute(mentions[target], attribute, value[0] if value else _FLAG)
         case "#", [kind, target]:
@@ -110,7 +130,9 @@ def _lines(text: LabelledText) -> Iterator[str]:
                 others.append((_NOTE, f"{_word(name[1:])} T{number}\t{_one_line(value)}"))
             else:
                 others.append(("A", f"{_word(name)} T{number}" + f" {_word(value)}" * (value != _FLAG)))
-        others += [("N", f"Reference T{number} {_word(f'{c.system}:{c.code}')}\t{c.name}") for c in mention.codes]
+        others += [
+            ("N", f"Reference T{number} {_word(f'{c.system}:{c.code}')}\t{_one_line(c.name)}") for c in mention.codes
+        ]
     others += [("R", f"{_word(r.label)} Arg1:T{r.source + 1} Arg2:T{r.target + 1}") for r in text.relations]
     yield from (f"{kind}{number}\t{body}" for number, (kind, body) in enumerate(others, 1))
 

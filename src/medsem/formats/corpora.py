@@ -11,9 +11,9 @@ from medsem.errors import InputError
 from medsem.formats.brat import read_brat, write_brat
 from medsem.formats.conll import read_conll
 from medsem.formats.files import kind_of, replacing
-from medsem.formats.labelled import checked_mention, from_bio, joined, labelled_text
+from medsem.formats.labelled import checked_mention, checked_status, from_bio, joined, labelled_text
 from medsem.formats.tables import json_items
-from medsem.records import SOURCE, STATUSES, Annotation, Code, LabelledText, Mention, Relation
+from medsem.records import SOURCE, Annotation, Code, LabelledText, Mention, Quantity, Relation
 
 _LAYOUTS = "Each item needs `tokens` and `ner_tags`, or `text` and `mentions` (with `label` and `spans`)."
 _CONLL = (".conll", ".txt", ".tsv", ".bio", ".iob")
@@ -55,7 +55,11 @@ def _read_json(path: Path) -> list[LabelledText]:
         try:
             if isinstance(item, str):
                 raise TypeError(item)
+            if not isinstance(item.get("text", ""), str):
+                raise TypeError(f"the text {item['text']!r} is not a string")
             review, part = _read_item(item, str(number))
+            # JSON can spell half an emoji, which is no text.
+            part.text.encode()
         except KeyError as error:
             raise InputError(f"{path}, row {number}: {error} is missing. {_LAYOUTS}") from None
         except (TypeError, ValueError, AttributeError) as error:
@@ -68,10 +72,12 @@ def _read_item(item: dict[str, Any], number: str) -> tuple[str, LabelledText]:
     """Returns the key that the sentences of one review share, and the item."""
     if "tokens" in item:
         review = str(item.get("idx", number)).rpartition("_")[0] or number
-        return review, from_bio(review, item["tokens"], item["ner_tags"])
+        return review, from_bio(
+            review if "idx" in item else str(item.get("id", review)), item["tokens"], item["ner_tags"]
+        )
     if "file_name" in item:
         found = [checked_mention(item["text"], e["entity_type"], [(e["start"], e["end"])]) for e in item["entities"]]
-        return item["file_name"], labelled_text(item["file_name"], item["text"], found)
+        return str(item["file_name"]), labelled_text(str(item["file_name"]), item["text"], found)
     return number, _read_rdrs(item) if "text_id" in item else _read_own(item, number)
 
 
@@ -93,23 +99,27 @@ def _read_rdrs(item: dict[str, Any]) -> LabelledText:
 
 
 def _read_own(item: dict[str, Any], number: str) -> LabelledText:
-    text, mentions = item["text"], []
-    if not isinstance(text, str):
-        raise TypeError(f"the text {text!r} is not a string")
-    for fields in item["mentions"]:
-        if (status := fields.get("status", "affirmed")) not in STATUSES:
-            raise ValueError(f"the status {status!r} is not one of {', '.join(STATUSES)}")
-        codes = (Code(c["system"], c["code"], c.get("name", ""), c.get("score", 1.0)) for c in fields.get("codes", ()))
-        attributes = {name: str(value) for name, value in fields.get("attributes", {}).items()}
-        found = checked_mention(text, fields["label"], fields["spans"])
-        mentions.append(
-            replace(found, score=fields.get("score", 1.0), status=status, codes=tuple(codes), attributes=attributes)
-        )
+    text = item["text"]
+    mentions = [_own_mention(text, fields) for fields in item["mentions"]]
     numbers = {fields.get("id", position): position for position, fields in enumerate(item["mentions"])}
     links = []
     for link in item.get("relations", ()):
         if link["from"] not in numbers or link["to"] not in numbers:
             raise ValueError(f"the relation from {link['from']} to {link['to']} names a mention that is not there")
-        links.append(Relation(link["label"], numbers[link["from"]], numbers[link["to"]]))
+        links.append(Relation(str(link["label"]), numbers[link["from"]], numbers[link["to"]]))
     sentences = tuple(checked_mention(text, "a sentence", [span]).spans[0] for span in item.get("sentences", ()))
     return replace(labelled_text(str(item.get("id", number)), text, mentions, links), sentences=sentences)
+
+
+def _own_mention(text: str, fields: dict[str, Any]) -> Mention:
+    codes = (Code(c["system"], c["code"], c.get("name", ""), c.get("score", 1.0)) for c in fields.get("codes", ()))
+    attributes = {name: str(value) for name, value in fields.get("attributes", {}).items()}
+    return replace(
+        checked_mention(text, fields["label"], fields["spans"], fields.get("text", "")),
+        score=float(fields.get("score", 1.0)),
+        status=checked_status(attributes.pop("status", fields.get("status", "affirmed"))),
+        codes=tuple(codes),
+        cue=checked_mention(text, "a cue", [fields["cue"]["span"]]).spans[0] if "cue" in fields else None,
+        attributes=attributes,
+        value=Quantity(**fields["value"]) if "value" in fields else None,
+    )

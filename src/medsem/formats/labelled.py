@@ -1,19 +1,37 @@
 """Building, joining and cutting labelled texts, whatever file they came from."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
-from medsem.records import LabelledText, Mention, Relation, Span, mention_at
+from medsem.records import STATUSES, LabelledText, Mention, Relation, Span, Status, mention_at
 
 
-def checked_mention(text: str, label: str, ranges: Iterable[Span]) -> Mention:
-    spans = tuple(sorted((start, end) for start, end in ranges))
+def checked_mention(text: str, label: str, ranges: Iterable[Span], quoted: str = "") -> Mention:
+    """`quoted` is the file's own copy of the words, by which shifted offsets are noticed."""
+    spans = tuple(sorted((_offset(start), _offset(end)) for start, end in ranges))
     if not spans or not all(0 <= start < end <= len(text) for start, end in spans):
         raise ValueError(f"the ranges {list(spans)} of {label} are not inside the text of {len(text)} characters")
     if not isinstance(label, str) or not label:
         raise ValueError(f"the label {label!r} is not a name")
-    return mention_at(text, label, spans)
+    if not (mention := mention_at(text, label, spans)).text.strip():
+        raise ValueError(f"the ranges {list(spans)} of {label} hold no word")
+    if quoted and sorted(quoted.split()) != sorted(mention.text.split()):
+        raise ValueError(f"it quotes {quoted!r}, but the text there is {mention.text!r}")
+    return mention
+
+
+def _offset(given: object) -> int:
+    if not re.fullmatch(r"\d+(\.0)?", str(given)):
+        raise ValueError(f"the offset {given!r} is not a whole number")
+    return int(str(given).removesuffix(".0"))
+
+
+def checked_status(status: object) -> Status:
+    if (known := str(status).strip().lower()) not in STATUSES:
+        raise ValueError(f"the status {status!r} is not one of {', '.join(STATUSES)}")
+    return known
 
 
 def labelled_text(name: str, text: str, mentions: Sequence[Mention], links: Iterable[Relation] = ()) -> LabelledText:

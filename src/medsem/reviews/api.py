@@ -57,7 +57,8 @@ def evaluate(
         raise InputError(f"{', '.join(settings)} would change nothing without --folds or --curve. Add one of them.")
     else:
         trial, more = try_model(folder, texts, by_sentence), {}
-    trial = trial.only(labels) if labels else trial
+    # Where a corpus never uses a label, the model's mentions of it are no errors.
+    trial = trial.only(labels or labels_of(texts))
     result = trial.to_json() | more
     if errors:
         from medsem.reports.errors import write_errors
@@ -81,7 +82,7 @@ def convert(corpus: AnyPath, output: AnyPath) -> Path:
     output = Path(output)
     if output.is_file() or (output.is_dir() and any(output.iterdir())):
         raise InputError(f"{output} is already there, and may hold annotations. Give --output a new name.")
-    if output.suffix.lower() in (".json", ".conll", ".txt", ".ann", ".csv", ".tsv", ".xlsx"):
+    if output.suffix.lower() in (".gz", ".json", ".conll", ".txt", ".ann", ".csv", ".tsv", ".xlsx"):
         raise InputError(f"{output}: a corpus is written as .jsonl or as a brat folder. Give --output one of those.")
     write_corpus(read_corpus(Path(corpus)), output)
     return output

@@ -6,7 +6,16 @@ from functools import cache, lru_cache
 
 from medsem.grammar.tokens import normalize
 from medsem.records import DOSAGE, DURATION, FREQUENCY, Quantity
-from medsem.reviews.quantity_words import DOSE_UNITS, HEDGES, NUMERALS, SPELT_OUT, TIME_UNITS, TIMES_OF_DAY
+from medsem.reviews.quantity_words import (
+    DOSE_UNITS,
+    HEDGES,
+    NOT_EVERY_DAY,
+    NUMERALS,
+    ORDINALS,
+    SPELT_OUT,
+    TIME_UNITS,
+    TIMES_OF_DAY,
+)
 
 _LONGEST = 100
 _DAYS = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 30, "year": 365}
@@ -32,7 +41,7 @@ def _dose(phrase: str) -> Quantity | None:
 
 
 def _duration(phrase: str) -> Quantity | None:
-    found, rest = _measure(phrase, TIME_UNITS)
+    found, rest = _measure(_replaced(phrase, ORDINALS), TIME_UNITS)
     # "2014 год" is a date, and "1 год 2 месяца" would lose its second half.
     return found if found and found.high < 1000 and re.fullmatch(_HEDGED, rest) else None
 
@@ -59,9 +68,7 @@ def _rate(count: tuple[float, float], phrase: str) -> Quantity | None:
 def _times_of_day(phrase: str) -> Quantity | None:
     """Only if each thing in the list is a time of day: "утром и вечером", but not "утром и перед выходом"."""
     items = [{time for time in TIMES_OF_DAY if re.search(time, item)} for item in re.split(" (?:и|and|/) ", phrase)]
-    if not all(items) or re.search(
-        r"\b(?:или|or|раза?|times?|иногда|sometimes|other|some|most|недел\w+|week)\b", phrase
-    ):
+    if not all(items) or re.search(NOT_EVERY_DAY, phrase) or re.search(r"every \d", phrase):
         return None
     daily = len(set().union(*items))
     return Quantity(daily, daily, "per day")
@@ -74,7 +81,10 @@ def _measure(phrase: str, units: Mapping[str, str]) -> tuple[Quantity | None, st
     match = re.fullmatch(rf"{_HEDGED}{unit} {_AMOUNT} (?P<rest>)", f"{phrase} ") or re.fullmatch(
         rf"{_HEDGED}(?:{_AMOUNT} {_HEDGED})?{unit} (?P<rest>.*)", f"{phrase} "
     )
-    if not match or not (match["first"] or (len(match["unit"]) > 2 and not _PLURAL.search(match["unit"]))):
+    # "One 2 mg tablet" is no range.
+    if not match or (match["beside"] and match["rest"]):
+        return None, phrase
+    if not match["first"] and (len(match["unit"]) < 3 or _PLURAL.search(match["unit"])):
         return None, phrase
     name = next(name for name, spelling in units.items() if re.fullmatch(spelling, match["unit"]))
     return Quantity(*_range(match), name), match["rest"]
@@ -92,9 +102,7 @@ def _range(match: re.Match[str]) -> tuple[float, float]:
 
 def _plain(phrase: str) -> str:
     """Lower-case words, numbers in digits, and signs, with one space between them."""
-    phrase = " ".join(map(normalize, phrase.translate(_FRACTIONS).split()))
-    for pattern, replacement in SPELT_OUT.items():
-        phrase = re.sub(pattern, replacement, phrase)
+    phrase = _replaced(" ".join(map(normalize, phrase.translate(_FRACTIONS).split())), SPELT_OUT)
     phrase = re.sub(r"\b(?:(\d+)[ -])?([1-3])/([2-4])\b", _decimal, phrase)
     phrase = " ".join(map(_as_number, re.findall(r"\d+(?:[.,]\d+)?|(?<!\w)\.\d+|[^\W\d]+|[-–—/%]", phrase)))
     phrase = re.sub(r"(?<=\d) - (?=[^\W\d])", " ", phrase)
@@ -103,7 +111,16 @@ def _plain(phrase: str) -> str:
     return re.sub(rf"({_NUMBER}) (тыс|thousand|млн|million)\w*", _multiplied, phrase)
 
 
+def _replaced(phrase: str, replacements: Mapping[str, str]) -> str:
+    for pattern, replacement in replacements.items():
+        phrase = re.sub(pattern, replacement, phrase)
+    return phrase
+
+
 def _decimal(match: re.Match[str]) -> str:
+    """Before a plural the sign may mean "or": "2/3 times a day"."""
+    if not match[1] and re.match(r" ?(?:раз|дн|times|x|days|weeks|months|years)", match.string[match.end() :]):
+        return match[0]
     return f"{int(match[1] or 0) + int(match[2]) / int(match[3]):.2f}"
 
 

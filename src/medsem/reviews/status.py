@@ -55,11 +55,7 @@ def _decide(
     spelt |= {at: "" for aside in asides for at in _tokens_at(spelt, *aside.span())}
     sentence = "".join(spelt.values())
     verdict = _by_rule(sentence, cues, _reaches_over_comma(text, place)) if use_rules else None
-    if (
-        not verdict
-        and tagged != "affirmed"
-        and not (tagged == "denied" and _pattern(cues.still_there).search(sentence))
-    ):
+    if not verdict and tagged != "affirmed" and not _is_cancelled(sentence, cues, tagged):
         verdict = tagged, 0, len(sentence)
     if verdict and (cue := _nearest_cue(sentence, cues, *verdict)):
         tokens = _tokens_at(spelt, *cue)
@@ -90,14 +86,16 @@ def _reaches_over_comma(text: Text, place: range) -> bool:
 def _by_rule(sentence: str, cues: Cues, reaches_over_comma: bool) -> _Verdict | None:
     for status, rule in cues.rules.items():
         scope = sentence if reaches_over_comma or status != "denied" else re.sub("§ , .*", "§ ", sentence)
-        if not (found := _pattern(rule).search(scope)):
-            continue
-        if status == "denied" and _pattern(cues.still_there).search(sentence):
+        if not (found := _pattern(rule).search(scope)) or _is_cancelled(sentence, cues, status):
             continue
         if status == "hearsay" and _pattern(cues.own_experience).search(sentence, found.start()):
             continue
         return status, found.start(), sentence.find(" ", found.end() - 1) + 1
     return None
+
+
+def _is_cancelled(sentence: str, cues: Cues, status: Status) -> bool:
+    return bool(_pattern(cues.still_there if status == "denied" else cues.came_true).search(sentence))
 
 
 def _nearest_cue(sentence: str, cues: Cues, status: Status, start: int, end: int) -> Span | None:

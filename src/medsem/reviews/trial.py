@@ -1,12 +1,12 @@
 """A saved model tried on a corpus."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from medsem.learning.metrics import total
 from medsem.models.folder import ModelFolder
-from medsem.records import LabelledText
+from medsem.records import DRUG, LabelledText
 from medsem.reviews.annotator import load_annotator
 from medsem.reviews.evaluation import (
     Comparison,
@@ -19,6 +19,7 @@ from medsem.reviews.evaluation import (
     with_labels,
 )
 from medsem.reviews.relation_scores import JudgedReview, judge_relations, relation_scores
+from medsem.reviews.relations import RELATIONS
 from medsem.reviews.storage import load_seen
 
 
@@ -37,11 +38,14 @@ class Trial:
 
     def only(self, labels: Collection[str]) -> "Trial":
         unseen = self.unseen and with_labels(self.unseen, labels)
-        return replace(self, comparison=with_labels(self.comparison, labels), unseen=unseen)
+        kept = [name for ends, name in RELATIONS.items() if set(ends) <= set(labels) | {DRUG}]
+        relations = [one._replace(pairs=[pair for pair in one.pairs if pair.label in kept]) for one in self.relations]
+        return Trial(self.scheme, with_labels(self.comparison, labels), unseen, relations)
 
     def to_json(self) -> dict[str, Any]:
         result = {"scheme": self.scheme, **scores(self.comparison, self.unseen)}
-        return result | ({"relations": relation_scores(self.relations)} if self.relations else {})
+        has_pairs = any(review.pairs for review in self.relations)
+        return result | ({"relations": relation_scores(self.relations)} if has_pairs else {})
 
 
 def try_model(

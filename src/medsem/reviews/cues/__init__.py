@@ -15,8 +15,9 @@ class Cues(NamedTuple):
     words: Mapping[Status, str]
     # Constructions in which a cue surely reaches the finding.
     rules: Mapping[Status, str]
-    # What cancels a denial, and what cancels hearsay.
+    # What cancels a denial, what cancels hearsay if it follows the cue, and what cancels hearsay and doubt alike.
     still_there: str
     own_experience: str
+    came_true: str
     # Phrases that are read over.
     aside: str

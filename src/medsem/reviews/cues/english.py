@@ -26,22 +26,36 @@ _DENIED = (
     rf"|§ (?:- )?free |§ (?:or ¤ )?(?:(?:was|is|has) )?{_NOT} (?:been )?(?:an? (?:issue|problem)|happen|occur|show)"
     r"|§ (?::|\?|-) (?:none|nope)\b"
 )
-_STILL_THERE = (
-    rf"\b{_NOT} (?:\w+ ){{0,3}}(?:such|so|this|worse|more) (?:\w+ )?§"
-    rf"|\b{_NOT} (?:\w+ ){{0,2}}§ (?:\w+ ){{0,2}}(?:before|until|prior|like this|this bad)\b"
-    rf"|\bnot (?:only|just|to mention|without|a day without) (?:\w+ )?§|\b(?:for|except|besides|other than"
-    rf"|apart from) (?:\w+ )?§"
-    rf"|\b{_NOT} (?:help|stop|stand|take|handle|tolerate|worth|shake|get rid|get over|like)\w* (?:\w+ ){{0,3}}§"
-    r"|\b(?:can't|couldn't|cannot|could not) (?:\w+ ){1,3}without §|\bwish (?:\S+ ){1,5}§"
-    rf"|§ (?:\w+ ){{0,2}}{_NOT} (?:go|gone|went|stop|let up|improv|subsid)"
+_STILL_THERE = "|".join(
+    [
+        # It is new, or worse than ever.
+        rf"\b{_NOT} (?:\w+ ){{0,3}}(?:such|so|this|worse|more) (?:\w+ )?§",
+        r"§ (?:(?!like |as )[\w'¤]+ ){0,5}(?:before|until|till?|prior|at first|like th(?:is|at)|th(?:is|at) bad)\b",
+        r"^(?:before|until|prior) .*§|§ (?:\w+ ){0,2}(?:, )?but (?:now|this)\b",
+        # The negation is about something else.
+        r"\bnot (?:only|just|to mention|the) (?:\w+ )?§|\b(?:for|except|besides|other than|apart from) (?:\w+ )?§",
+        rf"\b{_NOT} (?:help|stop|stand|take|handle|tolerate|worth|shake|get rid|get over|like)\w* (?:\w+ ){{0,3}}§",
+        rf"§ (?:\w+ ){{0,2}}{_NOT} (?:go|gone|went|stop|let up|improv|subsid)",
+        r"\b(?:can't|couldn't|cannot) get (?:\w+ )?§|(?:^|\bwhy )(?:is|did|does|wo)n't the §|\boh no (?:\w+ )?§",
+        # Two negations.
+        r"\b(?:can't|cant|couldn't|cannot|could not|unable|no longer|a day) (?:\w+ ){0,6}without (?:\w+ )?§",
+        rf"\b{_NOT} (?:(?:free of|free from|without) (?:\w+ )?§|§ (?:- )?free)",
+        # A wish.
+        r"\b(?:wish|if (?:only )?it|to be free) (?:\S+ ){1,5}§|\b(?:could|would) (?:\w+ ){1,3}without (?:\w+ )?§",
+    ]
 )
 _HEARSAY = (
     r"\b(?:leaflet|package insert|pamphlet|(?:label|box|bottle) (?:says|lists|warns|mentions)|listed side effects"
-    r"|(?:i|i've|have|had|i'd) (?:also )?(?:read|heard)|scared me with"
-    r"|(?<!not )(?<!n't )(?<!never )(?<!nobody )(?<!no one )warn(?:s|ed)"
-    r"|(?:people|others|reviewers|reviews|friends?) (?:\w+ )?(?:say|said|says|report\w*|complain\w*|mention\w*"
-    r"|told me))"
+    r"|(?:i|i've|have|had|i'd) (?:also )?(?:read|heard)(?= (?:that|about|of|it|this|online|on|some\w*|others|people) )"
+    r"|scared me with|warn(?:s|ed)|(?:people|others|reviewers|reviews|friends?) (?:\w+ )?"
+    r"(?:(?:say|said|says|told me)(?! i )|report\w*|complain\w*|mention\w*))"
     rf" {_SAME_THOUGHT}§"
+)
+_CAME_TRUE = (
+    rf"\b(?:{_NOT}|nobody|no one|nothing|wish) (?:\w+ ){{0,3}}(?:warn|mention|told|read|leaflet|package|label)\w* .*§"
+    r"|\bbe warned .*§|\b(?:just as|just like) .*§|\bworst possible (?:\w+ )?§"
+    r"|§ (?:(?:that|which) )?(?:i (?:got|get|had|have|am having)|i'm having|it (?:gave|gives) me)\b"
+    r"|§ .*\b(?:it did|it does|it hit me|(?:was|were) (?:\w+ )?right) (?!not )"
 )
 _OWN_EXPERIENCE = (
     r"\b(?:(?:i|i've|he|she|we) (?:\w+ )?(?:had|have|got|get|am|was|felt|feel|developed|experienced|noticed|started)"
@@ -69,5 +83,6 @@ CUES = Cues(
     rules={"denied": _DENIED, "hearsay": _HEARSAY, "uncertain": _UNCERTAIN},
     still_there=_STILL_THERE,
     own_experience=_OWN_EXPERIENCE,
+    came_true=_CAME_TRUE,
     aside=r"(?:, )?(?:thankfully|luckily|fortunately|thank god|personally) (?:, )?",
 )

@@ -66,5 +66,6 @@ CUES = Cues(
     rules={"denied": _DENIED, "hearsay": _HEARSAY, "uncertain": _UNCERTAIN},
     still_there=_STILL_THERE,
     own_experience=_OWN_EXPERIENCE,
+    came_true=r"§ .*\bтак и (?:вышло|было|случилось|получилось|произошло) ",
     aside=_ASIDE,
 )

@@ -13,6 +13,7 @@ from medsem.reviews.storage import load_tagger
 from medsem.reviews.training.data import TrainingData
 from medsem.reviews.trial import try_model
 
+BEFORE_EXPORT = "dev_f1_before_export"
 _TIMED_TEXTS = 100
 
 
@@ -71,10 +72,12 @@ def _scores(folder: ModelFolder, data: TrainingData) -> list[str]:
         for role, corpora in (("dev", data.dev), ("test", data.test))
         for name, corpus in corpora.items()
     ]
+    before = ", ".join(f"{f1:.1f}" for f1 in folder.settings[BEFORE_EXPORT])
     return [
         "F1 in percent on whole reviews, over the labels that each set has. Label and ranges must match exactly. "
         "The 95% interval resamples reviews.",
         _table(("Set", "Reviews", "Mentions", "Micro F1", "By label"), rows),
+        *([f"Before export to int8, the dev sets scored {before}."] if before else []),
     ]
 
 

@@ -4,6 +4,7 @@ import logging
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,8 +22,8 @@ from medsem.reviews.streams import batches_of
 
 log = logging.getLogger(__name__)
 _NAMED_SCHEMES = {
-    "rudrec": {"ADR", "DI", "Drugclass", "Drugform", "Drugname", "Finding"},
     OWN_SYSTEM: set(LABELS),
+    "rudrec": {"ADR", "DI", "Drugclass", "Drugform", "Drugname", "Finding"},
     "psytar": {"ADR", "DI", "SSI", "WD"},
 }
 
@@ -62,15 +63,15 @@ def gather_data(
     schemes: dict[str, list[LabelledText]] = {}
     parts = []
 
-    def add(path: Path, count: int, texts: list[LabelledText], note: str = "") -> None:
+    def add(path: Path, read_count: int, texts: list[LabelledText], note: str = "") -> None:
         if not (labels := labels_of(texts)):
             raise InputError(f"{path} has no mentions to train on, once the held-out reviews are left out.")
         scheme = scheme_name(labels, schemes, path.stem)
         schemes.setdefault(scheme, []).extend(texts)
         parts.append(
-            Part(path.name + note, scheme, len(texts), count - len(texts), sum(len(t.mentions) for t in texts))
+            Part(path.name + note, scheme, len(texts), read_count - len(texts), sum(len(t.mentions) for t in texts))
         )
-        log.info("%s: %d texts for the scheme %s, and %d left out", path, len(texts), scheme, count - len(texts))
+        log.info("%s: %d texts for the scheme %s, and %d left out", path, len(texts), scheme, parts[-1].held_out)
 
     for path in map(Path, corpora):
         corpus = read_corpus(path)
@@ -94,8 +95,10 @@ def gather_data(
 
 def scheme_name(labels: set[str], schemes: Mapping[str, Sequence[LabelledText]], otherwise: str) -> str:
     """A corpus joins the first scheme that has all its labels, or else starts one."""
-    known = {name: labels_of(corpus) for name, corpus in schemes.items()} | _NAMED_SCHEMES
-    return next((name for name, own in known.items() if labels <= own), otherwise)
+    joined = (name for name, corpus in schemes.items() if labels <= labels_of(corpus))
+    named = (name for name, own in _NAMED_SCHEMES.items() if labels <= own)
+    new = chain(named, [otherwise], (f"{otherwise}-{number}" for number in count(2)))
+    return next(chain(joined, (name for name in new if name not in schemes)))
 
 
 def with_adr_options(corpus: Sequence[LabelledText], settings: TrainingSettings) -> list[LabelledText]:

@@ -26,6 +26,7 @@ from medsem.reviews.settings import TrainingSettings
 from medsem.reviews.storage import TASK, model_files, tagger_settings
 from medsem.reviews.tagger import Heads, Tagger
 from medsem.reviews.tags import OUTSIDE
+from medsem.reviews.training.card import BEFORE_EXPORT
 from medsem.reviews.training.crf import UNKNOWN, attribute_loss, crf_loss
 from medsem.reviews.training.data import with_adr_options
 from medsem.reviews.training.encoder import Pretrained, load_pretrained, slim
@@ -52,20 +53,20 @@ def train_model(
 ) -> ModelFolder:
     """`corpora` has the texts of each label scheme. A run on the same texts and settings resumes its checkpoint."""
     corpora = {scheme: with_adr_options(corpus, settings) for scheme, corpus in corpora.items()}
-    tagger, network = _train_tagger(corpora, settings, checkpoints, dev)
+    tagger, network, dev_f1 = _train_tagger(corpora, settings, checkpoints, dev)
     scorer = fit_scorer(next(iter(corpora.values())), settings.seed)
     seen = {scheme: {mention_key(m) for text in corpus for m in text.mentions} for scheme, corpus in corpora.items()}
     # A shared model should not tell where its files lay on this machine.
     paths = {name: Path(getattr(settings, name)) for name in ("encoder", "vectors")}
     training = asdict(settings) | {name: path.name for name, path in paths.items() if path.exists()}
     files = model_files(tagger, network, scorer, seen)
-    return save_model(output, TASK, tagger_settings(tagger) | {"training": training}, files)
+    return save_model(output, TASK, tagger_settings(tagger) | {"training": training, BEFORE_EXPORT: dev_f1}, files)
 
 
 def _train_tagger(
     corpora: Corpora, settings: TrainingSettings, checkpoints: Path, dev: Sequence[Sequence[LabelledText]]
-) -> tuple[Tagger, bytes]:
-    """The tagger, and its network as ONNX."""
+) -> tuple[Tagger, bytes, list[float]]:
+    """The tagger, its network as ONNX, and its F1 on each dev corpus before export."""
     if settings.device.startswith("cuda") and not torch.cuda.is_available():
         raise InputError("PyTorch finds no CUDA device here. Use --device cpu.")
     torch.manual_seed(settings.seed)
@@ -92,20 +93,21 @@ def _train_tagger(
             groups=_parameter_groups(network, settings),
             batches=batches,
             loss=partial(_loss, network, encoder, heads),
-            dev_score=(lambda: _dev_scores(tagger(), dev)) if dev else None,
+            dev_score=(lambda: ", ".join(f"{f1:.1f}" for f1 in _dev_scores(tagger(), dev))) if dev else None,
             epochs=settings.epochs,
             seed=settings.seed,
             checkpoint=checkpoints / f"{text_hash(repr((settings, corpora, encoder.lexicon)))}.pt",
         )
     finally:
         torch.set_flush_denormal(False)
-    return tagger(), export(network, samples[:_CALIBRATION_BATCHES])
+    dev_f1 = _dev_scores(tagger(), dev)
+    return tagger(), export(network, samples[:_CALIBRATION_BATCHES]), dev_f1
 
 
-def _dev_scores(tagger: Tagger, dev: Sequence[Sequence[LabelledText]]) -> str:
+def _dev_scores(tagger: Tagger, dev: Sequence[Sequence[LabelledText]]) -> list[float]:
     compared = (compare(Annotator(tagger, None), scheme_for(tagger.heads, corpus), corpus) for corpus in dev)
     own_labels = (with_labels(comparison, labels_of(corpus)) for comparison, corpus in zip(compared, dev, strict=True))
-    return ", ".join(f"{total(exact_counts(comparison)).f1:.1f}" for comparison in own_labels)
+    return [total(exact_counts(comparison)).f1 for comparison in own_labels]
 
 
 def _read_words(corpora: Corpora, settings: TrainingSettings) -> tuple[Pretrained, WordEncoder, torch.Tensor | None]:
