@@ -24,7 +24,14 @@ TEACHER = {
     "learning_rate": 6e-5,
 }
 STUDENTS = {
-    "default": {"layers": 4, "feed_forward": 768, "recurrent": True, "epochs": 12, "learning_rate": 2.5e-4},
+    "default": {
+        "layers": 4,
+        "feed_forward": 768,
+        "recurrent": True,
+        "epochs": 12,
+        "learning_rate": 2.5e-4,
+        "ensemble": 30,
+    },
     "fast": {"method": "a", "epochs": 30},
 }
 TERMS = (

@@ -7,7 +7,15 @@ import pytest
 
 from tests.helpers import run, save_csv
 
-COMMANDS = ["demo", "annotate", "index", "search", "signals", "report", "reviews train", "reviews evaluate"]
+COMMANDS = [
+    "demo",
+    "annotate",
+    "index",
+    "search",
+    "signals",
+    "report",
+    *(f"reviews {name}" for name in ("train", "evaluate", "stats", "convert")),
+]
 
 
 def objects(result):
@@ -59,6 +67,10 @@ def test_the_main_job_as_json(tmp_path):
         ("signals .", "cannot be used"),
         ("report nothing.medsem --output a.pdf", ".html or an .xlsx"),
         ("reviews evaluate nothing.jsonl", "no such file"),
+        ("reviews evaluate nothing.jsonl --errors a.pdf", "ends in .html"),
+        ("reviews stats .", "holds no texts"),
+        ("reviews convert nothing.jsonl --output a.conll", ".jsonl or as a brat folder"),
+        ("reviews train nothing.jsonl --output model --method c", "Give a (BiLSTM) or b"),
     ],
 )
 def test_mendable_input_exits_with_2_and_no_traceback(tmp_path, command, message):

@@ -29,10 +29,13 @@ def beside_demo(demo, tmp_path, monkeypatch):
 def test_commands_print_what_the_page_shows(name):
     for example in re.split(r"^\$ medsem ", blocks(name, "console"), flags=re.MULTILINE)[1:]:
         command, _, shown = example.partition("\n")
+        command, _, saved = command.partition(" > ")
         result = run(*shlex.split(command))
+        if saved:
+            Path(saved).write_text(result.stdout, "utf-8")
         pattern = ".*".join(map(re.escape, "".join(shown.split()).split("...")))
         assert result.returncode == 0, result.stderr
-        assert re.fullmatch(pattern, "".join(result.stdout.split())), result.stdout
+        assert re.fullmatch(pattern, "" if saved else "".join(result.stdout.split())), result.stdout
 
 
 @pytest.mark.usefixtures("beside_demo")

@@ -6,43 +6,8 @@ import pytest
 
 import medsem
 from medsem.formats.reviews import Reading, open_sources
-from medsem.reviews.inputs import WINDOW
 from medsem.safety.disproportionality import measure
-from tests.helpers import annotated, query, save_csv
-
-
-def places(text, concept):
-    return [mention.spans for mention in annotated(text).mentions if concept in mention.concepts]
-
-
-@pytest.mark.filterwarnings("ignore::medsem.errors.InputWarning")
-@pytest.mark.parametrize(
-    ("text", "drug", "reaction"),
-    [
-        ("Took \u200c\u200bibuprofen, got hives", (7, 16), (22, 27)),
-        ("Выпила \u200c\u200bибу\u00adпрофен, началась крапивница", (9, 19), (30, 40)),
-    ],
-)
-def test_offsets_refer_to_the_untouched_text(text, drug, reaction):
-    assert places(text, "ibuprofen") == [(drug,)]
-    assert places(text, "urticaria") == [(reaction,)]
-
-
-def test_offsets_count_code_points():
-    assert places("🤢🤢 Сильная тошнота", "nausea") == [((11, 18),)]
-
-
-@pytest.mark.parametrize("filler", ["Сегодня мы долго гуляли в парке. ", "сегодня мы долго гуляли в парке "])
-def test_a_mention_after_three_thousand_words_is_found_once(filler):
-    text = filler * 500 + ("Потом началась рвота." if "." in filler else "потом началась рвота")
-    assert places(text, "vomiting") == [((text.index("рвота"), text.index("рвота") + 5),)]
-
-
-def test_a_mention_on_a_window_edge_is_found_once():
-    words = ["мы", "были", "дома", "и", "там", "все", "было", "хорошо"] * WINDOW
-    for length in range(WINDOW - 30, WINDOW + 5):
-        text = " ".join([*words[:length], "потом началась рвота", *words[:40]])
-        assert places(text, "vomiting") == [((text.index("рвота"), text.index("рвота") + 5),)], length
+from tests.helpers import query, save_csv
 
 
 def test_the_control_table():

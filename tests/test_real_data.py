@@ -1,4 +1,4 @@
-"""The bundled model on public corpora."""
+"""The bundled models on public corpora."""
 
 import json
 
@@ -10,34 +10,39 @@ import medsem
 from benchmarks.data import rudrec, save_table
 from medsem.formats.corpora import read_corpus
 from medsem.learning.overlap import without_copies
-from medsem.models.folder import BUNDLED
-from medsem.reviews.annotator import SHOWN_AS
-from tests.helpers import save_csv
+from medsem.models.folder import BUNDLED, open_model
+from medsem.reviews.storage import load_tagger
 
 
-@pytest.mark.parametrize(("by_sentence", "row"), [(False, "whole reviews"), (True, "by sentence")])
-def test_rumedner_test_f1_is_that_of_the_card(data, by_sentence, row):
-    scores = medsem.reviews.evaluate(data / "reviews/rumedner/test_v1.jsonl", by_sentence=by_sentence)
-    card = (BUNDLED / "reviews/default/README.md").read_text("utf-8")
-    assert scores["f1"] >= 71
+def test_rumedner_test_f1_is_that_of_the_card(data, bundled):
+    scores = medsem.reviews.evaluate(data / "reviews/rumedner/test_v1.jsonl", model=bundled)
+    card = (BUNDLED / "reviews" / bundled / "README.md").read_text("utf-8")
+    assert scores["f1"] >= {"default": 75, "fast": 71}[bundled]
     # Another processor's arithmetic may tip a mention or two.
-    assert scores["f1"] == pytest.approx(float(card.split(f"| test, {row} | 75 | 645 | ")[1].split()[0]), abs=0.5)
+    assert scores["f1"] == pytest.approx(
+        float(card.split("| test: test_v1.jsonl | 75 | 645 | ")[1].split()[0]), abs=0.5
+    )
 
 
-def test_annotate_reaches_that_score_by_an_independent_scorer(data, tmp_path):
-    lines = (data / "reviews/rumedner/test_v1.jsonl").read_text("utf-8").splitlines()
-    sentences = [json.loads(line) for line in lines]
-    table = save_csv(tmp_path / "a.csv", [(sentence["idx"], " ".join(sentence["tokens"])) for sentence in sentences])
-    own_name = {shown: own for own, shown in SHOWN_AS.items()}
-    predicted = []
-    for result in medsem.annotate(table):
-        tags = ["O"] * (result.text.count(" ") + 1)
-        for mention in result.mentions:
-            first, last = (result.text.count(" ", 0, at) for at in (mention.start, mention.end))
-            label = own_name.get(mention.label, mention.label)
-            tags[first : last + 1] = [f"B-{label}"] + [f"I-{label}"] * (last - first)
+def test_an_independent_scorer_agrees_on_rumedner(data, bundled):
+    path = data / "reviews/rumedner/test_v1.jsonl"
+    sentences = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+    texts, predicted = [" ".join(sentence["tokens"]) for sentence in sentences], []
+    for text, mentions in zip(texts, load_tagger(open_model(bundled, "reviews")).tag(texts, "rudrec"), strict=True):
+        tags = ["O"] * (text.count(" ") + 1)
+        for mention in mentions:
+            first, last = (text.count(" ", 0, at) for at in (mention.start, mention.end))
+            tags[first : last + 1] = [f"B-{mention.label}"] + [f"I-{mention.label}"] * (last - first)
         predicted.append(tags)
-    assert f1_score([sentence["ner_tags"] for sentence in sentences], predicted) >= 0.71
+    own = medsem.reviews.evaluate(path, model=bundled, by_sentence=True)["f1"]
+    assert 100 * f1_score([sentence["ner_tags"] for sentence in sentences], predicted) == pytest.approx(own, abs=0.5)
+
+
+def test_the_rdrs_samples_are_read_in_full_and_related(data, bundled):
+    scores = medsem.reviews.evaluate(data / "reviews/rdrs/reviews.json", model=bundled)
+    assert scores["groups"]["Medication"]["f1"] >= 78
+    assert scores["groups"]["Disease"]["f1"] >= 60
+    assert scores["relations"]["f1"] >= scores["relations"]["f1_linking_all"] + 15
 
 
 def test_the_rdrs_samples_are_kept_out_of_training(data):

@@ -4,7 +4,7 @@ import pytest
 
 import medsem
 from medsem.reports import html
-from tests.helpers import save_csv
+from tests.helpers import save_corpus, save_csv
 
 
 @pytest.fixture(scope="module")
@@ -96,7 +96,24 @@ def test_other_columns_and_folders_travel_only_on_request(awkward_index, visit, 
 
 
 def test_an_index_with_no_reviews_still_reports_its_rows(visit, tmp_path):
-    medsem.index(save_csv(tmp_path / "a.csv", [(1, "It gave me a rash")]), into=tmp_path / "index")
+    medsem.index(
+        save_csv(tmp_path / "a.csv", [(1, "Ich habe danach einen schlimmen Ausschlag auf beiden Armen bekommen")]),
+        into=tmp_path / "index",
+    )
     page = visit(medsem.report(tmp_path / "index", tmp_path / "a.html"))
-    assert "Other language (in English): row 2" in page.inner_text("#rows")
+    assert "Other language (language not recognised): row 2" in page.inner_text("#rows")
     assert medsem.report(tmp_path / "index", tmp_path / "a.xlsx").exists()
+
+
+def test_the_view_of_errors_shows_each_kind_and_keeps_text_as_text(visit, tmp_path):
+    corpus = save_corpus(
+        tmp_path / "a.jsonl",
+        "<img src=x> От [нурофена Drugname] [появилась сыпь ADR].",
+        "[Вчера ADR] началась тошнота.",
+    )
+    medsem.reviews.evaluate(corpus, labels=["ADR"], errors=tmp_path / "errors.html")
+    page = visit(tmp_path / "errors.html")
+    assert sorted(page.locator("td mark.found").all_inner_texts()) == ["сыпь", "тошнота"]
+    assert "".join(page.locator("td mark.gold").all_inner_texts()) == "Вчерапоявилась сыпь"
+    assert "<img src=x>" in page.inner_text("main")
+    assert page.locator("img").count() == 0

@@ -10,7 +10,16 @@ from medsem.reports import workbook
 def test_every_linked_count_selects_that_many_highlighted_reviews(demo):
     book = openpyxl.load_workbook(demo.workbook, rich_text=True)
     linked = [(sheet.title, cell) for sheet in book for row in sheet.rows for cell in row if cell.hyperlink]
-    assert {title for title, _ in linked} >= {"Signals", "Drugs", "Reactions", "Diseases", "Reactions by drug"}
+    assert {title for title, _ in linked} >= {
+        "Signals",
+        "Drugs",
+        "Reactions",
+        "Diseases",
+        "Reactions by drug",
+        "Effects",
+        "Advice",
+        "Outcome by source",
+    }
     for _, cell in linked:
         sheet, cells = cell.hyperlink.location.split("!")
         rows = [book[sheet.strip("'")][row[0].row] for row in book[sheet.strip("'")][cells]]

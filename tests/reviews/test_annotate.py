@@ -1,4 +1,5 @@
 import warnings
+from dataclasses import astuple
 
 import pytest
 from hypothesis import given, settings
@@ -11,8 +12,11 @@ from tests.helpers import annotated, query, save_csv
 
 def test_the_documented_shape():
     result = annotated("От нурофена тошнило").to_json()
-    drug, reaction = result["mentions"]
-    assert (result["language"], result["relations"]) == ("ru", [{"label": "ADR-Drugname", "from": 1, "to": 0}])
+    drug, reaction = (mention for mention in result["mentions"] if mention["label"] != "DrugBrand")
+    assert (result["language"], result["relations"]) == (
+        "ru",
+        [{"label": "ADR-Drugname", "from": reaction["id"], "to": 0}],
+    )
     assert (drug["id"], drug["label"], drug["spans"], drug["text"]) == (0, "Drugname", [[3, 11]], "нурофена")
     assert drug["codes"][0] == {"system": "atc", "code": "M01AE01", "name": "ibuprofen", "score": 1.0}
     assert (reaction["label"], reaction["spans"], reaction["status"]) == ("ADR", [[12, 19]], "affirmed")
@@ -22,13 +26,65 @@ def test_the_documented_shape():
     ]
 
 
-def test_the_illness_being_treated_is_an_indication():
-    mentions = annotated("Принимала арбидол при гриппе, на второй день появилась сыпь.").mentions
-    assert [(mention.label, mention.concepts) for mention in mentions] == [
-        ("Drugname", ("umifenovir",)),
-        ("Indication", ("influenza",)),
-        ("ADR", ("rash",)),
-    ]
+@pytest.mark.parametrize(
+    ("text", "illness", "reaction"),
+    [
+        ("Принимала арбидол при гриппе, на второй день появилась сыпь.", "гриппе", "сыпь"),
+        ("Купила афобазол из-за бессонницы, а от него началась изжога.", "бессонницы", "изжога"),
+        ("I take Advil for headaches, and it gives me heartburn.", "headaches", "heartburn"),
+    ],
+)
+def test_the_illness_being_treated_is_no_reaction(bundled, text, illness, reaction):
+    labels = {mention.text: mention.label for mention in annotated(text, bundled).mentions}
+    assert labels[illness] in ("Diseasename", "Indication")
+    assert [phrase for phrase, label in labels.items() if label == "ADR"] == [reaction]
+
+
+@pytest.mark.parametrize("text", ["Побочных эффектов не было.", "No side effects at all.", "Никаких побочек!"])
+def test_no_side_effects_is_no_reaction(bundled, text):
+    assert [m for m in annotated(text, bundled).mentions if (m.label, m.status) == ("ADR", "affirmed")] == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Врач назначил нурофен по 200 мг 2 раза в день, пила 5 дней.",
+        "My doctor prescribed Advil, 200 mg twice a day, and I took it for 5 days.",
+    ],
+)
+def test_a_prescription_has_values_a_source_and_a_drug(bundled, text):
+    result = annotated(text, bundled)
+    assert {m.label: astuple(m.value) for m in result.mentions if m.value} == {
+        "Dosage": (200, 200, "mg"),
+        "Frequency": (2, 2, "per day"),
+        "Duration": (5, 5, "day"),
+    }
+    assert [m.attributes for m in result.mentions if m.label == "SourceInfoDrug"] == [{"source": "doctor"}]
+    expected = {"Dosage-Drugname", "Frequency-Drugname", "Duration-Drugname", "Drugname-SourceInfoDrug"}
+    assert {link.label for link in result.relations} == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Пила нурофен по 200 мг, от него была изжога. Перешла на парацетамол по 500 мг, от него появилась сыпь.",
+        "I took ibuprofen 200 mg and it gave me heartburn. Then I switched to paracetamol 500 mg and got a rash.",
+    ],
+)
+def test_each_dose_and_reaction_goes_to_its_own_drug(bundled, text):
+    result = annotated(text, bundled)
+    own = {drug.name: [result.mentions[number] for number in drug.findings] for drug in result.drugs}
+    assert {name: [m.value.low if m.value else m.concepts for m in found] for name, found in own.items()} == {
+        "ibuprofen": [200, ("heartburn",)],
+        "paracetamol": [500, ("rash",)],
+    }
+
+
+def test_the_language_is_found_for_each_record(tmp_path):
+    rows = [(1, "От нурофена тошнило"), (2, "Advil gave me nausea")]
+    assert [one.language for one in medsem.annotate(save_csv(tmp_path / "a.csv", rows))] == ["ru", "en"]
+    medsem.index(tmp_path / "a.csv", into=tmp_path / "index")
+    assert [(s.drug, s.reaction, s.a) for s in medsem.signals(tmp_path / "index")] == [("ibuprofen", "nausea", 2)]
 
 
 @pytest.mark.parametrize("name", ["преднизолона", "супрастина", "ксарелто", "метформина"])
@@ -38,19 +94,20 @@ def test_a_known_drug_is_found_whatever_the_tagger_makes_of_it(name):
 
 
 def test_a_language_that_the_model_lacks_is_said_and_claims_no_reaction():
-    with pytest.warns(InputWarning, match=r"does not read the language of 1 of the texts \(en\)"):
-        mentions = annotated("I take ibuprofen for a headache").mentions
+    with pytest.warns(InputWarning, match=r"does not read the language of 1 of the texts \(und\)"):
+        mentions = annotated("Ich nehme jeden Morgen Ibuprofen und habe danach oft Nausea bekommen").mentions
     assert [(m.label, m.status) for m in mentions] == [("Drugname", "affirmed"), ("Note", "uncertain")]
 
 
-def test_results_do_not_depend_on_batch_order_or_workers(tmp_path, demo):
-    texts = [text for (text,) in query(demo.index, "SELECT text FROM reviews LIMIT 60")] * 2
+def test_results_do_not_depend_on_batch_order_or_workers(tmp_path, demo, bundled):
+    texts = [text for (text,) in query(demo.index, "SELECT text FROM reviews LIMIT 57")]
+    texts = [*texts, " ".join(texts), "Advil gave me hives.", "No nausea, and it helped my back pain."] * 2
     rows = list(enumerate(texts))
-    together = list(medsem.annotate(save_csv(tmp_path / "a.csv", rows), workers=2))
-    backwards = list(medsem.annotate(save_csv(tmp_path / "b.csv", rows[::-1]), workers=1))
+    together = list(medsem.annotate(save_csv(tmp_path / "a.csv", rows), workers=2, model=bundled))
+    backwards = list(medsem.annotate(save_csv(tmp_path / "b.csv", rows[::-1]), workers=1, model=bundled))
     assert [one.id for one in together] == [str(number) for number, _ in rows]
     assert together == backwards[::-1]
-    assert [one.mentions for one in together[:60]] == [annotated(text).mentions for text in texts[:60]]
+    assert [one.mentions for one in together[:60]] == [annotated(text, bundled).mentions for text in texts[:60]]
 
 
 def test_a_failed_row_is_named_after_the_others_are_given(tmp_path):

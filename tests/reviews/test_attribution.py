@@ -1,20 +1,33 @@
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
 from medsem.grammar.text import read_text
 from medsem.grammar.tokens import tokenize
+from medsem.models.folder import open_model
 from medsem.reviews.attribution import attribute
+from medsem.reviews.names import find_names
+from medsem.reviews.ownership import find_owners
+from medsem.reviews.storage import load_scorer
 from medsem.thesaurus.cells import drugs_in_cell
 from medsem.thesaurus.linker import codes_of, starter_linker
 from tests.helpers import marked
 
 
-def findings_by_drug(drawn, cell=""):
+@pytest.fixture(scope="module", params=["rules", "default", "fast"])
+def findings_by_drug(request):
+    scorer = None if request.param == "rules" else load_scorer(open_model(request.param, "reviews"))
+    return partial(_findings_by_drug, scorer)
+
+
+def _findings_by_drug(scorer, drawn, cell=""):
     text, mentions = marked(drawn.replace(" D]", " Drugname]"))
     linker = starter_linker()
     mentions = [replace(m, codes=codes_of(list(linker.drugs.find(tokenize(m.text))))) for m in mentions]
-    drugs, _ = attribute(read_text(text), mentions, drugs_in_cell(linker.drugs, cell))
+    names = find_names(read := read_text(text), mentions)
+    owners = find_owners(read, mentions, names, scorer)
+    drugs = attribute(read, mentions, names, owners, drugs_in_cell(linker.drugs, cell))
     return {drug.name: [mentions[number].text for number in drug.findings] for drug in drugs}
 
 
@@ -47,21 +60,21 @@ def findings_by_drug(drawn, cell=""):
         ("Это просто [лохотрон D]. Была [сыпь ADR].", {}),
     ],
 )
-def test_a_finding_goes_to_the_drug_that_the_text_ties_it_to(drawn, expected):
+def test_a_finding_goes_to_the_drug_that_the_text_ties_it_to(findings_by_drug, drawn, expected):
     assert findings_by_drug(drawn) == expected
 
 
-def test_the_drug_column_decides():
+def test_the_drug_column_decides(findings_by_drug):
     assert findings_by_drug("Раньше пила [парацетамол D]. Теперь [тошнит ADR].", "Нурофен") == {"ibuprofen": ["тошнит"]}
     assert findings_by_drug("От [парацетамола D] [тошнит ADR].", "Нурофен") == {"ibuprofen": ["тошнит"]}
 
 
-def test_a_reaction_blamed_on_a_rival_is_not_held_against_the_drug():
+def test_a_reaction_blamed_on_a_rival_is_not_held_against_the_drug(findings_by_drug):
     drawn = "От [парацетамола D] была [сыпь ADR]. От [нурофена D] только [изжога ADR]."
     assert findings_by_drug(drawn, "Нурофен") == {"ibuprofen": ["изжога"]}
     assert findings_by_drug("От [парацетамола D] [сыпь ADR]. Этот препарат подошёл.", "Нурофен") == {"ibuprofen": []}
 
 
-def test_drugs_taken_together_share_a_reaction_that_neither_is_blamed_for():
+def test_drugs_taken_together_share_a_reaction_that_neither_is_blamed_for(findings_by_drug):
     drawn = "Пью [нурофен D] и [омез D], появилась [тошнота ADR]. От [омеза D] ещё и [сыпь ADR]."
     assert findings_by_drug(drawn, "Нурофен; Омез") == {"ibuprofen": ["тошнота"], "omeprazole": ["тошнота", "сыпь"]}

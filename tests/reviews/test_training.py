@@ -137,8 +137,9 @@ def test_a_folder_of_other_things_is_not_overwritten(work):
         {"method": "a", "vectors": "vectors.txt", "features": "shape,pos"},
         {"method": "a", "contextual": True},
         {"recurrent": True, "output_per_label": True, "feed_forward": 16, "features": ""},
+        {"ensemble": 4},
     ],
-    ids=["static", "contextual", "recurrent"],
+    ids=["static", "contextual", "recurrent", "ensemble"],
 )
 def test_each_design_learns_and_ignores_its_batch(work, tmp_path, monkeypatch, settings):
     monkeypatch.chdir(tmp_path)

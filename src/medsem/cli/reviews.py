@@ -44,6 +44,7 @@ def train(
     vectors: Annotated[str, Option(metavar="FILE", help="Static word vectors in word2vec's text format.")] = "",
     features: Annotated[str, Option(metavar="LIST", help='Word features, or "" for none.')] = ",".join(_USUAL.features),
     recurrent: Annotated[bool, Option("--recurrent", help="Method b ends in a BiLSTM.")] = False,
+    ensemble: Annotated[int, Option(metavar="EPOCHS", help="Also train method a, and average the two.")] = 0,
     output_per_label: Annotated[bool, Option("--output-per-label", help="Give each label its own CRF.")] = False,
     balance_adr: Annotated[
         bool, Option("--balance-adr", help="At most as many reviews without an ADR as with.")

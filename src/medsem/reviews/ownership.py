@@ -4,9 +4,11 @@ A small network scores each pair of a mention and a drug, from where the two sta
 Its weights are in the model folder, so a change to the clues needs a new model format.
 """
 
+import math
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +22,8 @@ OWNED = (REACTION, DISEASE, INDICATION, SOURCE, DOSAGE, FREQUENCY, DURATION, *EF
 # Every clue is a number below this.
 CLUE_VALUES = len(OWNED)
 _NO_NAME = 5
+# A false blame does more harm than a missed one, so a second drug needs half the odds of the likeliest.
+_SHARED_BLAME = math.log(2)
 
 Owners = Mapping[int, Sequence[Name]]
 
@@ -53,8 +57,10 @@ def find_owners(text: Text, mentions: Sequence[Mention], names: Names, scorer: S
             at = text.covering(mentions[number].spans[0]).start
             own += filter(None, [nearest_owner(text, mentions[number].label, at, names)])
     elif pairs := list(candidate_pairs(text, mentions, names)):
-        for pair, odds in zip(pairs, scorer(pairs), strict=True):
-            if odds > 0:
+        likely = [(pair, odds) for pair, odds in zip(pairs, scorer(pairs), strict=True) if odds > 0]
+        best = {pair.number: odds for pair, odds in sorted(likely, key=itemgetter(1))}
+        for pair, odds in likely:
+            if mentions[pair.number].label != REACTION or odds > best[pair.number] - _SHARED_BLAME:
                 owners[pair.number].append(pair.name)
     return owners
 

@@ -1,11 +1,12 @@
 """What can be chosen when a tagger is trained."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from medsem.errors import InputError
 
-_LEAST = {"layers": 0, "frozen_layers": 0, "feed_forward": 0, "epochs": 1, "learning_rate": 0, "seed": 0}
+_OF_THE_TRANSFORMER = ("layers", "frozen_layers", "feed_forward", "recurrent", "learning_rate")
+_LEAST = {"layers": 0, "frozen_layers": 0, "feed_forward": 0, "epochs": 1, "learning_rate": 0, "seed": 0, "ensemble": 0}
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class TrainingSettings:
     learning_rate: float = 2e-4
     seed: int = 0
     device: str = "cpu"
+    # Checkpoints are named after the repr, and neither network depends on the other.
+    ensemble: int = field(default=0, repr=False)
 
     def __post_init__(self) -> None:
         names = self.features.split(",") if isinstance(self.features, str) else self.features
@@ -43,3 +46,13 @@ class TrainingSettings:
             raise InputError(f"--swap-names is {self.swap_names}. Give a share from 0 to 1.")
         if self.contextual and self.method == "b":
             raise InputError("--contextual is for --method a. Method b's vectors are always contextual.")
+        if self.ensemble and self.method == "a":
+            raise InputError("--ensemble adds method a to method b. Leave out --method a.")
+
+    @property
+    def networks(self) -> list["TrainingSettings"]:
+        """The settings of each network to train."""
+        if not self.ensemble:
+            return [self]
+        unused = {name: getattr(TrainingSettings, name) for name in _OF_THE_TRANSFORMER}
+        return [self, replace(self, method="a", epochs=self.ensemble, ensemble=0, **unused)]

@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from medsem.models.session import open_session
 from medsem.reviews.decoding import Scores
 from medsem.reviews.inputs import Layout, Lexicon, SpecialIds, WordEncoder
 from medsem.reviews.ownership import Scorer
-from medsem.reviews.tagger import Attribute, Head, Heads, Layer, Tagger
+from medsem.reviews.tagger import Attribute, Head, Heads, Layer, Reader, Tagger
 
 TASK = "reviews"
 _NETWORK, _SUBWORDS, _LEXICON, _TRANSITIONS = "network.onnx", "subwords.json", "lexicon.json", "transitions.npy"
@@ -22,19 +22,9 @@ _SCORER = ("relation-clues.npy", "relation-output.npy")
 
 
 def load_tagger(folder: ModelFolder) -> Tagger:
-    # Format 1 had one design of network, and three kinds of feature.
-    if folder.format == 1:
-        layout, lexicon = Layout(["lemma", "pos", "shape"]), Lexicon(json.loads(folder.read("features.json")), {})
-    else:
-        layout, lexicon = Layout(**folder.settings["layout"]), Lexicon(**json.loads(folder.read(_LEXICON)))
-    tokenizer, special = Tokenizer.from_buffer(folder.read(_SUBWORDS)), SpecialIds(**folder.settings["special_ids"])
-    session = open_session(folder.read(_NETWORK))
-    return Tagger(
-        WordEncoder(tokenizer, special, layout, lexicon),
-        lambda arrays: session.run(None, arrays)[0],
-        _read_array(folder, _TRANSITIONS),
-        load_heads(folder),
-    )
+    stored = [folder.settings] if folder.format == 1 else folder.settings["readers"]
+    readers = [_load_reader(folder, number, own) for number, own in enumerate(stored, 1)]
+    return Tagger(readers, _read_array(folder, _TRANSITIONS), load_heads(folder))
 
 
 def load_heads(folder: ModelFolder) -> Heads:
@@ -60,8 +50,10 @@ def load_seen(folder: ModelFolder) -> dict[str, set[str]] | None:
 def tagger_settings(tagger: Tagger) -> dict[str, Any]:
     return {
         "languages": next(iter(tagger.heads.values())).languages,
-        "layout": tagger.encoder.layout._asdict(),
-        "special_ids": tagger.encoder.special._asdict(),
+        "readers": [
+            {"layout": reader.encoder.layout._asdict(), "special_ids": reader.encoder.special._asdict()}
+            for reader in tagger.readers
+        ],
         "heads": {
             scheme: {
                 "languages": head.languages,
@@ -74,16 +66,41 @@ def tagger_settings(tagger: Tagger) -> dict[str, Any]:
 
 
 def model_files(
-    tagger: Tagger, network: bytes, scorer: Scorer | None, seen: Mapping[str, set[str]]
+    tagger: Tagger, networks: Sequence[bytes], scorer: Scorer | None, seen: Mapping[str, set[str]]
 ) -> dict[str, bytes]:
     return {
-        _NETWORK: network,
-        _SUBWORDS: tagger.encoder.tokenizer.to_str().encode(),
-        _LEXICON: json.dumps(tagger.encoder.lexicon._asdict(), ensure_ascii=False, separators=(",", ":")).encode(),
+        **{
+            _numbered(name, number): content
+            for number, (reader, network) in enumerate(zip(tagger.readers, networks, strict=True), 1)
+            for name, content in _reader_files(reader.encoder, network).items()
+        },
         _SEEN: json.dumps({scheme: " ".join(sorted(keys)) for scheme, keys in seen.items()}).encode(),
         _TRANSITIONS: _array_bytes(tagger.transitions),
         **{name: _array_bytes(array) for name, array in zip(_SCORER, scorer or (), strict=False)},
     }
+
+
+def _load_reader(folder: ModelFolder, number: int, stored: Mapping[str, Any]) -> Reader:
+    def read(name: str) -> bytes:
+        return folder.read(_numbered(name, number))
+
+    # Format 1 had one design of network, and three kinds of feature.
+    if folder.format == 1:
+        layout, lexicon = Layout(["lemma", "pos", "shape"]), Lexicon(json.loads(read("features.json")), {})
+    else:
+        layout, lexicon = Layout(**stored["layout"]), Lexicon(**json.loads(read(_LEXICON)))
+    encoder = WordEncoder(Tokenizer.from_buffer(read(_SUBWORDS)), SpecialIds(**stored["special_ids"]), layout, lexicon)
+    session = open_session(read(_NETWORK))
+    return Reader(encoder, lambda arrays: session.run(None, arrays)[0])
+
+
+def _reader_files(encoder: WordEncoder, network: bytes) -> dict[str, bytes]:
+    lexicon = json.dumps(encoder.lexicon._asdict(), ensure_ascii=False, separators=(",", ":"))
+    return {_NETWORK: network, _SUBWORDS: encoder.tokenizer.to_str().encode(), _LEXICON: lexicon.encode()}
+
+
+def _numbered(name: str, reader: int) -> str:
+    return name if reader == 1 else name.replace(".", f"-{reader}.")
 
 
 def _array_bytes(array: Scores) -> bytes:

@@ -1,4 +1,4 @@
-"""The neural tagger: one encoder, and for each label scheme a head of CRF layers and attributes."""
+"""The neural tagger: one network or several, and for each label scheme a head of CRF layers and attributes."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -58,11 +58,33 @@ Heads = Mapping[str, Head]
 
 
 @dataclass(frozen=True)
-class Tagger:
-    """The first of the `heads` is the one that annotates."""
+class Reader:
+    """A network, with the encoder of its inputs."""
 
     encoder: WordEncoder
     network: Callable[[Arrays], Scores]
+
+    def emissions(self, texts: Sequence[Sequence[Token]], firsts: Sequence[int], columns: int) -> Scores:
+        """A row of scores for each word, with the texts laid end to end."""
+        encode, size = self.encoder.encode, self.encoder.layout.window
+        encoded = [[encode(token.text) for token in tokens] for tokens in texts]
+        emissions = np.empty((firsts[-1], columns), dtype=np.float32)
+        cuts = [(text, window) for text, words in enumerate(encoded) for window in windows(words, size)]
+        sequences = [encoded[text][window.seen.start : window.seen.stop] for text, window in cuts]
+        for batch in self.encoder.batches(sequences):
+            output = self.network(self.encoder.arrays([sequences[position] for position in batch]))
+            for position, scores in zip(batch, output, strict=True):
+                text, (seen, kept) = cuts[position]
+                rows = slice(firsts[text] + kept.start, firsts[text] + kept.stop)
+                emissions[rows] = scores[kept.start - seen.start : kept.stop - seen.start]
+        return emissions
+
+
+@dataclass(frozen=True)
+class Tagger:
+    """The first of the `heads` is the one that annotates. The scores of several `readers` are averaged."""
+
+    readers: Sequence[Reader]
     transitions: Scores
     heads: Heads
 
@@ -75,7 +97,10 @@ class Tagger:
         tokens = tokens or [tokenize(text) for text in texts]
         head, lengths = self.heads[scheme or next(iter(self.heads))], [len(words) for words in tokens]
         firsts = list(accumulate(lengths, initial=0))
-        emissions = self._emissions(tokens, firsts)
+        emissions, *others = (reader.emissions(tokens, firsts, len(self.transitions)) for reader in self.readers)
+        for other in others:
+            emissions += other
+        emissions /= len(self.readers)
         found: list[list[Mention]] = [[] for _ in texts]
         for layer in head.layers:
             best, marginals = decode(
@@ -102,21 +127,6 @@ class Tagger:
                         )
                     )
         return [sorted(mentions, key=lambda mention: mention.spans) for mentions in found]
-
-    def _emissions(self, texts: Sequence[Sequence[Token]], firsts: Sequence[int]) -> Scores:
-        """A row of scores for each word, with the texts laid end to end."""
-        encode, size = self.encoder.encode, self.encoder.layout.window
-        encoded = [[encode(token.text) for token in tokens] for tokens in texts]
-        emissions = np.empty((firsts[-1], len(self.transitions)), dtype=np.float32)
-        cuts = [(text, window) for text, words in enumerate(encoded) for window in windows(words, size)]
-        sequences = [encoded[text][window.seen.start : window.seen.stop] for text, window in cuts]
-        for batch in self.encoder.batches(sequences):
-            output = self.network(self.encoder.arrays([sequences[position] for position in batch]))
-            for position, scores in zip(batch, output, strict=True):
-                text, (seen, kept) = cuts[position]
-                rows = slice(firsts[text] + kept.start, firsts[text] + kept.stop)
-                emissions[rows] = scores[kept.start - seen.start : kept.stop - seen.start]
-        return emissions
 
 
 def _attributes(head: Head, mention: WordMention, emissions: Scores) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -24,7 +24,7 @@ from medsem.reviews.evaluation import compare, exact_counts, labels_of, mention_
 from medsem.reviews.inputs import Arrays, Layout, WordEncoder
 from medsem.reviews.settings import TrainingSettings
 from medsem.reviews.storage import TASK, model_files, tagger_settings
-from medsem.reviews.tagger import Heads, Tagger
+from medsem.reviews.tagger import Heads, Reader, Tagger
 from medsem.reviews.tags import OUTSIDE
 from medsem.reviews.training.card import BEFORE_EXPORT
 from medsem.reviews.training.crf import UNKNOWN, attribute_loss, crf_loss
@@ -53,20 +53,24 @@ def train_model(
 ) -> ModelFolder:
     """`corpora` has the texts of each label scheme. A run on the same texts and settings resumes its checkpoint."""
     corpora = {scheme: with_adr_options(corpus, settings) for scheme, corpus in corpora.items()}
-    tagger, network, dev_f1 = _train_tagger(corpora, settings, checkpoints, dev)
+    taggers, exporters = zip(*(_train_tagger(corpora, own, checkpoints, dev) for own in settings.networks), strict=True)
+    transitions = np.mean([one.transitions for one in taggers], axis=0)
+    tagger = Tagger([one.readers[0] for one in taggers], transitions, taggers[0].heads)
+    dev_f1 = _dev_scores(tagger, dev)
+    networks = [exporter() for exporter in exporters]
     scorer = fit_scorer(next(iter(corpora.values())), settings.seed)
     seen = {scheme: {mention_key(m) for text in corpus for m in text.mentions} for scheme, corpus in corpora.items()}
     # A shared model should not tell where its files lay on this machine.
     paths = {name: Path(getattr(settings, name)) for name in ("encoder", "vectors")}
     training = asdict(settings) | {name: path.name for name, path in paths.items() if path.exists()}
-    files = model_files(tagger, network, scorer, seen)
+    files = model_files(tagger, networks, scorer, seen)
     return save_model(output, TASK, tagger_settings(tagger) | {"training": training, BEFORE_EXPORT: dev_f1}, files)
 
 
 def _train_tagger(
     corpora: Corpora, settings: TrainingSettings, checkpoints: Path, dev: Sequence[Sequence[LabelledText]]
-) -> tuple[Tagger, bytes, list[float]]:
-    """The tagger, its network as ONNX, and its F1 on each dev corpus before export."""
+) -> tuple[Tagger, Callable[[], bytes]]:
+    """A tagger of one network, and a function that turns the network into ONNX for good."""
     if settings.device.startswith("cuda") and not torch.cuda.is_available():
         raise InputError("PyTorch finds no CUDA device here. Use --device cpu.")
     torch.manual_seed(settings.seed)
@@ -85,7 +89,7 @@ def _train_tagger(
     _freeze(network, settings)
 
     def tagger() -> Tagger:
-        return Tagger(encoder, partial(_run, network), network.transitions.detach().cpu().numpy(), heads)
+        return Tagger([Reader(encoder, partial(_run, network))], network.transitions.detach().cpu().numpy(), heads)
 
     try:
         fit(
@@ -100,8 +104,7 @@ def _train_tagger(
         )
     finally:
         torch.set_flush_denormal(False)
-    dev_f1 = _dev_scores(tagger(), dev)
-    return tagger(), export(network, samples[:_CALIBRATION_BATCHES]), dev_f1
+    return tagger(), partial(export, network, samples[:_CALIBRATION_BATCHES])
 
 
 def _dev_scores(tagger: Tagger, dev: Sequence[Sequence[LabelledText]]) -> list[float]:
