@@ -23,7 +23,7 @@ def table(path, separator):
 
 
 def test_every_row_is_a_concept_of_its_own():
-    lines = [line for file in STARTER.glob("*.tsv") for line in file.read_text("utf-8").splitlines()[1:]]
+    lines = [line for file in STARTER.glob("*/*.tsv") for line in file.read_text("utf-8").splitlines()[1:]]
     assert len(THESAURUS.concepts) == len(lines)
     assert all(re.fullmatch("[a-z0-9]+(-[a-z0-9]+)*", code) for code in THESAURUS.concepts)
     assert all(above.kind == "finding" for concept in FINDINGS for above in THESAURUS.ancestors(concept))

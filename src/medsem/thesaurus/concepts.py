@@ -1,29 +1,41 @@
-"""Concepts, their hierarchy, and the starter vocabulary that ships with medsem."""
+"""medsem's own concepts, their hierarchy and their codes in other systems: the starter vocabulary."""
 
 import csv
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from medsem.records import OWN_SYSTEM, Code, text_hash
+from medsem.thesaurus.facts import Reference
 
 Kind = Literal["drug", "finding"]
 STARTER = Path(__file__).parent / "starter"
+MAPPED_SYSTEMS = ("atc", "icd10", "hpo", "meddra", "umls", "snomed")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Concept:
-    """One of medsem's own concepts. `mapped` is its ATC code (drugs) or ICD-10 code (findings), if it has one."""
+    """`brands` has each trade name with its ATC code, which is "" where it is the ingredient's."""
 
     code: str
     kind: Kind
     name: str
     name_ru: str
-    mapped: str
     terms: tuple[str, ...]
-    parent: str = ""
+    parents: tuple[str, ...] = ()
+    references: tuple[Reference, ...] = ()
+    brands: Mapping[str, str] = field(default_factory=dict)
+
+    def reference(self, system: str) -> Reference | None:
+        return next((one for one in self.references if one.system == system), None)
+
+    @property
+    def mapped(self) -> str:
+        """A drug's ATC code or a finding's ICD-10 code, if it has one."""
+        reference = self.reference("atc" if self.kind == "drug" else "icd10")
+        return reference.target if reference else ""
 
     @property
     def mapped_name(self) -> str:
@@ -58,28 +70,41 @@ class Thesaurus:
         return [concept for concept in self.concepts.values() if concept.kind == kind]
 
     def ancestors(self, concept: Concept) -> Iterator[Concept]:
-        while concept.parent:
-            concept = self.concepts[concept.parent]
-            yield concept
+        for parent in map(self.concepts.__getitem__, concept.parents):
+            yield parent
+            yield from self.ancestors(parent)
 
 
 @cache
 def starter_thesaurus() -> Thesaurus:
-    drugs, findings = ((STARTER / name).read_text("utf-8") for name in ("drugs.tsv", "findings.tsv"))
+    drugs, findings = (
+        [file.read_text("utf-8") for file in sorted((STARTER / folder).glob("*.tsv"))]
+        for folder in ("drugs", "findings")
+    )
     concepts = [
-        *(_concept(row, "drug", row["atc"], row["synonyms"], row["brands"]) for row in _rows(drugs)),
-        *(_concept(row, "finding", row["icd10"], row["terms_ru"], row["terms_en"]) for row in _rows(findings)),
+        *(_concept(row, "drug") for table in drugs for row in rows_of(table)),
+        *(_concept(row, "finding") for table in findings for row in rows_of(table)),
     ]
-    return Thesaurus({concept.code: concept for concept in concepts}, text_hash(drugs + findings)[:12])
+    return Thesaurus({concept.code: concept for concept in concepts}, text_hash("".join(drugs + findings))[:12])
 
 
-def _rows(table: str) -> Iterator[dict[str, str]]:
+def rows_of(table: str) -> Iterator[dict[str, str]]:
     return csv.DictReader(table.splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE, restval="")
 
 
-def _concept(row: Mapping[str, str], kind: Kind, mapped: str, *term_lists: str) -> Concept:
-    terms = (row["name"], row["name_ru"], *(term for terms in term_lists for term in terms.split("|") if term))
-    return Concept(row["code"], kind, row["name"], row["name_ru"], mapped, terms, row.get("parent", ""))
+def _concept(row: Mapping[str, str], kind: Kind) -> Concept:
+    def listed(*columns: str) -> list[str]:
+        return [item for column in columns for item in row.get(column, "").split("|") if item]
+
+    brands = dict(brand.partition("=")[::2] for brand in listed("brands"))
+    references = (
+        Reference(row["code"], system, target.removeprefix("<"), "broader" if target[0] == "<" else "exact")
+        for system in MAPPED_SYSTEMS
+        for target in listed(system)
+    )
+    terms = (*listed("name", "name_ru", "synonyms", "terms_ru", "terms_en"), *brands)
+    parents = tuple(listed("parents"))
+    return Concept(row["code"], kind, row["name"], row["name_ru"], terms, parents, tuple(references), brands)
 
 
 def _icd10_name(code: str) -> str:
