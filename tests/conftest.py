@@ -10,6 +10,14 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _no_imported_thesauri(tmp_path_factory):
+    """The developer's own store must not change a result, or be written to."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MEDSEM_STORE", str(tmp_path_factory.mktemp("store") / "none.sqlite"))
+        yield
+
+
 @pytest.fixture(scope="session")
 def data():
     """Public corpora and thesauri that the project may not redistribute."""

@@ -28,6 +28,10 @@ def annotated(text, model="default"):
     return annotation
 
 
+def codes(term, system, **options):
+    return [code.code for code in medsem.link(term, system=system, **options)[0].codes]
+
+
 def marked(text):
     """A text and its mentions, from "От [нурофена Drugname] [тошнило ADR]"."""
     plain, found = "", []

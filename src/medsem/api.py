@@ -31,6 +31,8 @@ def annotate(
     *,
     text: str | None = None,
     model: AnyPath = "default",
+    linker: AnyPath = "default",
+    store: AnyPath | None = None,
     workers: int | None = None,
     id_column: str | None = None,
     text_column: str | None = None,
@@ -44,22 +46,25 @@ def annotate(
     from medsem.formats.reviews import Reading, open_sources, typed_record
     from medsem.models.folder import open_model
     from medsem.reviews.streams import annotate_records, annotate_sources
+    from medsem.thesaurus.linking.linker import choose_coding
 
     if (source is None) == (text is None):
         raise InputError("Give either a file or --text.")
-    folder = open_model(model, "reviews")
+    folder, coding = open_model(model, "reviews"), choose_coding(linker, store)
     if source is None:
-        return annotate_records([typed_record(text or "")], 1, folder, workers, progress)
+        return annotate_records([typed_record(text or "")], 1, folder, coding, workers, progress)
     sources = open_sources(Path(source), Reading(id_column, text_column, drug_column))
     for note in (note for one in sources for note in one.notes):
         warnings.warn(note, InputWarning, stacklevel=2)
-    return annotate_sources(sources, folder, workers, progress)
+    return annotate_sources(sources, folder, coding, workers, progress)
 
 
 def index(
     *sources: AnyPath,
     into: AnyPath,
     model: AnyPath = "default",
+    linker: AnyPath = "default",
+    store: AnyPath | None = None,
     workers: int | None = None,
     id_column: str | None = None,
     text_column: str | None = None,
@@ -69,38 +74,56 @@ def index(
     date_order: DateOrder | None = None,
     progress: Progress | None = None,
 ) -> Account:
-    """Adds what is new in the sources to the index, and accounts for every row. All sources are checked first."""
+    """Adds what is new in the sources to the index, and accounts for every row. All sources are checked first.
+
+    Then recodes the reviews that other thesauri coded. With no sources, it does only that.
+    """
     from medsem.formats.reviews import Reading, open_sources
     from medsem.indexing.run import run_index
     from medsem.models.folder import open_model
+    from medsem.thesaurus.linking.linker import choose_coding
 
-    if not sources:
-        raise InputError("Give at least one file or folder of reviews.")
+    if not sources and not Path(into).exists():
+        raise InputError(f"There is no index {into} to recode. Give at least one file or folder of reviews.")
     if date_order not in (None, "dmy", "mdy"):
         raise InputError(f"--date-order is {date_order!r}. Give dmy or mdy.")
-    folder = open_model(model, "reviews")
+    folder, coding = open_model(model, "reviews"), choose_coding(linker, store)
     reading = Reading(id_column, text_column, drug_column, date_column, rating_column, date_order)
     paths = {Path(source).resolve(): Path(source) for source in sources}.values()
     opened = [source for path in paths for source in open_sources(path, reading)]
-    return run_index(opened, Path(into), folder, workers, progress)
+    return run_index(opened, Path(into), folder, coding, workers, progress)
 
 
-def search(index: AnyPath, query: str, *, limit: int | None = 20) -> list[Hit]:
-    """The reviews that have every word of the query in any form, best first."""
+def search(index: AnyPath, query: str, *, limit: int | None = 20, store: AnyPath | None = None) -> list[Hit]:
+    """The reviews that have every word of the query in any form, and every `concept:CODE`, best first."""
     from medsem.indexing import search as word_search
     from medsem.indexing.store import reading
+    from medsem.thesaurus.store.systems import store_path
 
     with reading(Path(index)) as database:
-        return word_search.search(database, query, limit)
+        return word_search.search(database, query, limit, store_path(store))
 
 
-def signals(index: AnyPath) -> list[Signal]:
-    """Each drug and reaction that some review reports, with its cells and measures. Flagged pairs come first."""
+def signals(
+    index: AnyPath, *, drugs_by: str | None = None, reactions_by: str | None = None, store: AnyPath | None = None
+) -> list[Signal]:
+    """Each drug and reaction that some review reports, with its cells and measures. Flagged pairs come first.
+
+    They are counted by medsem's concepts, or by a system and level such as "atc:3" or "meddra:pt".
+    """
     from medsem.indexing.store import reading
     from medsem.safety.signals import find_signals
 
     with reading(Path(index)) as database:
-        return find_signals(database)
+        if not drugs_by and not reactions_by:
+            return find_signals(database)
+        from medsem.safety.grouping import Grouping
+        from medsem.thesaurus.store.systems import imported_systems, store_path
+
+        with imported_systems(store_path(store)) as imported:
+            return find_signals(
+                database, *(Grouping(by, imported, database) if by else None for by in (drugs_by, reactions_by))
+            )
 
 
 def report(index: AnyPath, output: AnyPath, *, title: str | None = None, include_columns: Sequence[str] = ()) -> Path:

@@ -56,10 +56,17 @@ class SetAside:
 
 @dataclass(frozen=True, slots=True)
 class Code:
+    """`is_retired` says that the loaded release has dropped the code, and names no one successor."""
+
     system: str
     code: str
     name: str
     score: float = 1.0
+    is_retired: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        fields = {"system": self.system, "code": self.code, "name": self.name, "score": self.score}
+        return fields | {"retired": True} if self.is_retired else fields
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,11 +147,14 @@ class Drug:
     """A drug that a review is about, with the positions of the reactions and complaints that belong to it.
 
     Reviews are counted by `key`: the concept's code or, for a name that the vocabulary lacks, its stem after a "?".
+    `codes` are those of the name as `written`, since a brand may have codes that its ingredient has not.
     """
 
     key: str
     name: str
     findings: tuple[int, ...] = ()
+    written: str = ""
+    codes: tuple[Code, ...] = ()
 
     @property
     def concept(self) -> str | None:
@@ -178,7 +188,7 @@ def _mention_json(number: int, mention: Mention, text: str) -> dict[str, Any]:
         "text": mention.text,
         "status": mention.status,
         "score": mention.score,
-        "codes": [{"system": c.system, "code": c.code, "name": c.name, "score": c.score} for c in mention.codes],
+        "codes": [code.to_json() for code in mention.codes],
     }
     if mention.cue:
         fields["cue"] = {"span": list(mention.cue), "text": text[slice(*mention.cue)]}

@@ -102,6 +102,12 @@ def test_every_way_of_saving_a_table_reads_the_same(tmp_path, name, is_gzipped):
     assert facts(written(tmp_path, content, name + ".gz" * is_gzipped)) == CLEAN
 
 
+def test_utf8_after_megabytes_of_plain_ascii_is_read_right(tmp_path):
+    texts = ["It helped. " * 100] * 4000 + ["От этих таблеток сильно тошнило и болела голова"]
+    content = delimited([["id", "text"], *enumerate(texts)]).encode()
+    assert entries(written(tmp_path, content))[-1].text == texts[-1]
+
+
 def test_rows_have_the_numbers_that_a_spreadsheet_shows(tmp_path):
     assert [entry.row for entry in entries(written(tmp_path, FILES["a.xlsx"], "a.xlsx"))] == [6, 7]
     found = entries(written(tmp_path, FILES["A.CSV"]))

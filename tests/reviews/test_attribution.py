@@ -11,7 +11,7 @@ from medsem.reviews.names import find_names
 from medsem.reviews.ownership import find_owners
 from medsem.reviews.storage import load_scorer
 from medsem.thesaurus.cells import drugs_in_cell
-from medsem.thesaurus.linker import codes_of, starter_linker
+from medsem.thesaurus.matchers import codes_of, starter_matchers
 from tests.helpers import marked
 
 
@@ -23,7 +23,7 @@ def findings_by_drug(request):
 
 def _findings_by_drug(scorer, drawn, cell=""):
     text, mentions = marked(drawn.replace(" D]", " Drugname]"))
-    linker = starter_linker()
+    linker = starter_matchers()
     mentions = [replace(m, codes=codes_of(list(linker.drugs.find(tokenize(m.text))))) for m in mentions]
     names = find_names(read := read_text(text), mentions)
     owners = find_owners(read, mentions, names, scorer)

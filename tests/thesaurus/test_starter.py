@@ -1,20 +1,17 @@
 import csv
 import re
+from graphlib import TopologicalSorter
 
 import pytest
 import simple_icd_10
 
 from medsem.grammar.tokens import tokenize
-from medsem.thesaurus.concepts import STARTER, starter_thesaurus
-from medsem.thesaurus.linker import starter_linker
+from medsem.thesaurus.concepts import STARTER, rows_of, starter_thesaurus
+from medsem.thesaurus.matchers import starter_matchers
+from recipes.linker_data import sheet, sider_names
 
 THESAURUS = starter_thesaurus()
 DRUGS, FINDINGS = THESAURUS.of_kind("drug"), THESAURUS.of_kind("finding")
-# WHO lists these by a Latin name or under a class.
-NAMED_OTHERWISE = {
-    *("valerian", "st john's wort", "ginkgo biloba", "ivy leaf", "marshmallow root", "agnus castus", "black cohosh"),
-    *("hawthorn", "simeticone", "pancreatin", "lactobacillus acidophilus", "influenza vaccine"),
-}
 
 
 def table(path, separator):
@@ -41,17 +38,37 @@ def test_icd10_codes_are_current_in_the_russian_edition(data):
 
 def test_atc_codes_exist_and_name_the_ingredient(data):
     who = {row["atc_code"]: row["atc_name"] for row in table(data / "thesauri/atc/WHO ATC-DDD 2026-04-25.csv", ",")}
-    assert [drug.code for drug in DRUGS if drug.mapped and drug.mapped not in who] == []
-    single = [drug for drug in DRUGS if len(drug.mapped) == 7 and "+" not in drug.name]
-    single = [drug for drug in single if not re.search("combination|various", who[drug.mapped])]
-    differing = {
-        d.name for d in single if not set(re.findall(r"\w+", d.name)) <= set(re.findall(r"\w+", who[d.mapped].lower()))
-    }
-    assert differing == NAMED_OTHERWISE
+    assert [code for drug in DRUGS for code in (drug.mapped, *drug.brands.values()) if code and code not in who] == []
+    # The others WHO lists by a Latin name, under a class, or not at all.
+    names = set(who.values())
+    listed = [drug for drug in DRUGS if drug.name in names and len(drug.mapped) == 7]
+    assert len(listed) > 1000
+    assert [
+        drug.code for drug in listed if not re.search(f"{re.escape(drug.name)}|various|combinations", who[drug.mapped])
+    ] == []
+
+
+def test_meddra_and_umls_codes_are_those_of_public_tables(data):
+    ctcae = {str(int(row[0])) for row in sheet(data / "thesauri/ctcae/CTCAE_v5.0_2017-11-27.xlsx") if row[0]}
+    for system, known in (("meddra", ctcae), ("umls", sider_names(data))):
+        codes = [own.target for concept in FINDINGS if (own := concept.reference(system))]
+        assert len(codes) > 250
+        assert [code for code in codes if code not in known] == []
+
+
+def test_findings_form_a_hierarchy_without_cycles():
+    order = list(TopologicalSorter({concept.code: concept.parents for concept in FINDINGS}).static_order())
+    assert len(order) == len(FINDINGS)
+    assert sum(not concept.parents for concept in FINDINGS) < 25
+
+
+def test_every_confirmed_brand_is_in_the_vocabulary():
+    confirmed = {row["brand"] for row in rows_of((STARTER / "confirmed-brands.tsv").read_text("utf-8"))}
+    assert confirmed < {brand for drug in DRUGS for brand in drug.brands}
 
 
 @pytest.mark.parametrize("kind", ["drug", "finding"])
 def test_every_term_links_to_its_own_concept(kind):
-    link = starter_linker().drugs.find if kind == "drug" else starter_linker().findings.link
+    link = starter_matchers().drugs.find if kind == "drug" else starter_matchers().findings.link
     terms = [(term, concept) for concept in THESAURUS.of_kind(kind) for term in concept.terms]
     assert [term for term, concept in terms if [match.concept for match in link(tokenize(term))] != [concept]] == []

@@ -11,8 +11,8 @@ import typer
 from typer import Argument, Option
 
 import medsem
-from medsem.cli import reviews, show
-from medsem.cli.options import AsJson, DrugColumn, IdColumn, Index, Model, TextColumn, Workers
+from medsem.cli import reviews, show, thesaurus
+from medsem.cli.options import AsJson, DrugColumn, IdColumn, Index, Linker, Model, Store, TextColumn, Workers
 from medsem.errors import InputError, InputWarning
 
 app = typer.Typer(
@@ -26,6 +26,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
 app.add_typer(reviews.app, name="reviews")
+app.add_typer(thesaurus.app, name="thesaurus")
 
 
 def _print_version(asked: bool) -> None:
@@ -64,6 +65,8 @@ def annotate(
     text: Annotated[str | None, Option(help="One review, instead of a file.")] = None,
     as_json: AsJson = False,
     model: Model = "default",
+    linker: Linker = "default",
+    store: Store = None,
     workers: Workers = None,
     id_column: IdColumn = None,
     text_column: TextColumn = None,
@@ -76,6 +79,8 @@ def annotate(
             file,
             text=text,
             model=model,
+            linker=linker,
+            store=store,
             workers=workers,
             id_column=id_column,
             text_column=text_column,
@@ -90,11 +95,11 @@ def annotate(
 
 @app.command(epilog="Example: medsem index reviews.xlsx --into reviews.medsem")
 def index(
-    sources: Annotated[
-        list[Path],
-        Argument(metavar="SOURCE...", help="CSV, TSV, XLSX, XLS, Parquet or JSON Lines, or a folder of text files."),
-    ],
     into: Annotated[Path, Option(metavar="INDEX", help="The index file. It is made if need be.")],
+    sources: Annotated[
+        list[Path] | None,
+        Argument(metavar="[SOURCE]...", help="CSV, TSV, XLSX, XLS, Parquet or JSON Lines, or a folder of text files."),
+    ] = None,
     id_column: IdColumn = None,
     text_column: TextColumn = None,
     drug_column: DrugColumn = None,
@@ -102,15 +107,19 @@ def index(
     rating_column: Annotated[str | None, Option(metavar="C", help="The column of ratings.")] = None,
     date_order: Annotated[Literal["dmy", "mdy"] | None, Option(help="How to read dates like 01/02/2024.")] = None,
     model: Model = "default",
+    linker: Linker = "default",
+    store: Store = None,
     workers: Workers = None,
     as_json: AsJson = False,
 ) -> None:
-    """Add reviews to an index. Running it again adds only what is new."""
+    """Add reviews to an index. Running it again adds only what is new, and recodes for new thesauri."""
     with show.progress("Indexing") as progress:
         account = medsem.index(
-            *sources,
+            *(sources or ()),
             into=into,
             model=model,
+            linker=linker,
+            store=store,
             workers=workers,
             id_column=id_column,
             text_column=text_column,
@@ -131,12 +140,15 @@ def index(
 @app.command(epilog='Example: medsem search reviews.medsem "тошнота нурофен"')
 def search(
     index: Index,
-    query: Annotated[str, Argument(metavar="QUERY", help="Words that a review must all have, in any form.")],
+    query: Annotated[
+        str, Argument(metavar="QUERY", help="Words that a review must all have, in any form, or concept:CODE.")
+    ],
     limit: Annotated[int, Option(metavar="N", help="How many reviews to show.")] = 20,
+    store: Store = None,
     as_json: AsJson = False,
 ) -> None:
-    """Find reviews by their words."""
-    hits = medsem.search(index, query, limit=limit + 1 if limit > 0 else limit)
+    """Find reviews by their words and codes."""
+    hits = medsem.search(index, query, limit=limit + 1 if limit > 0 else limit, store=store)
     if as_json:
         show.json_lines(hit.to_json() for hit in hits[:limit])
     else:
@@ -149,10 +161,15 @@ def search(
 def signals(
     index: Index,
     every_pair: Annotated[bool, Option("--all", help="List every pair in the table, as JSON always does.")] = False,
+    drugs_by: Annotated[str | None, Option(metavar="SYSTEM[:LEVEL]", help="Such as atc:3.")] = None,
+    reactions_by: Annotated[
+        str | None, Option(metavar="SYSTEM[:LEVEL]", help="Such as meddra:pt or icd10:chapter.")
+    ] = None,
+    store: Store = None,
     as_json: AsJson = False,
 ) -> None:
     """List the reactions that are reported disproportionately for a drug."""
-    found = medsem.signals(index)
+    found = medsem.signals(index, drugs_by=drugs_by, reactions_by=reactions_by, store=store)
     if as_json:
         show.json_lines(signal.to_json() for signal in found)
     else:
@@ -176,6 +193,9 @@ def report(
         show.json_lines([{"report": str(path)}])
     else:
         print(f"Report: {path.resolve()}")
+
+
+app.command(epilog='Example: medsem link тошнило "felt queasy" --system icd10')(thesaurus.link)
 
 
 def main() -> None:

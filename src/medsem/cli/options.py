@@ -12,3 +12,10 @@ Workers = Annotated[int | None, Option(metavar="N", help="Processes to use. By d
 IdColumn = Annotated[str | None, Option(metavar="C", help="The column of ids, if its header is unusual.")]
 TextColumn = Annotated[str | None, Option(metavar="C", help="The column of review texts.")]
 DrugColumn = Annotated[str | None, Option(metavar="C", help="The column naming the drug that a review is about.")]
+Linker = Annotated[str, Option(metavar="M", help="A linker's folder, made by `medsem thesaurus train`.")]
+Store = Annotated[
+    Path | None,
+    Option(
+        metavar="FILE", help="The thesaurus store. By default $MEDSEM_STORE, or ~/.local/share/medsem/thesauri.sqlite."
+    ),
+]

@@ -74,10 +74,7 @@ def train(
         checkpoints=checkpoints,
         **{setting.name: given[setting.name] for setting in fields(TrainingSettings)},
     )
-    if as_json:
-        show.json_lines([{"model": str(path)}])
-    else:
-        print(f"Model: {path.resolve()}\nCard:  {path.resolve() / 'README.md'}")
+    show.trained(path, as_json)
 
 
 @app.command(epilog="Example: medsem reviews evaluate test.jsonl --model my-model --errors errors.html")

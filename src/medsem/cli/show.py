@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -66,6 +67,13 @@ def progress(label: str, enabled: bool = True) -> Iterator[Progress | None]:
         yield log
 
 
+def trained(path: Path, as_json: bool) -> None:
+    if as_json:
+        json_lines([{"model": str(path)}])
+    else:
+        print(f"Model: {path.resolve()}\nCard:  {path.resolve() / 'README.md'}")
+
+
 def account(result: Account) -> None:
     from medsem.formats.reviews import row_ranges
 
@@ -82,6 +90,8 @@ def account(result: Account) -> None:
             print(f"  {outcome.replace('_', ' '):<15}{count:>9,}" + f"\n{'':26}".join(reasons))
         if replaced := source.replaced:
             print(f"  {len(replaced):,} replaced an earlier text of the same id: row {row_ranges(replaced, 8)}")
+    if result.recoded:
+        print(f"Recoded for today's thesauri: {result.recoded:,}")
     print(f"Reviews in the index: {result.reviews:,}")
 
 
@@ -111,8 +121,8 @@ def signals(results: Sequence[Signal], every_pair: bool) -> None:
     rows = [
         (
             "*" * s.flagged,
-            s.drug,
-            s.reaction + " †" * bool(s.ror and s.note),
+            s.drug + " (retired)" * (s.drug_key in s.retired),
+            s.reaction + " (retired)" * (s.reaction_key in s.retired) + " †" * bool(s.ror and s.note),
             *map(str, (s.a, s.b, s.c, s.d)),
             _interval(s.ror) or s.note,
             *(f"{estimate.value:.2f}" if estimate else "" for estimate in (s.prr, s.ic)),
@@ -171,7 +181,11 @@ def _meaning(mention: Mention) -> str:
 
 
 def _other_codes(mention: Mention) -> str:
-    return ", ".join(f"{code.system} {code.code}" for code in mention.codes if code.code not in mention.concepts)
+    return ", ".join(
+        f"{code.system} {code.code}" + " (retired)" * code.is_retired
+        for code in mention.codes
+        if code.code not in mention.concepts
+    )
 
 
 def _interval(estimate: Estimate | None) -> str:

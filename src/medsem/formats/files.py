@@ -38,6 +38,9 @@ def open_text(path: Path) -> Iterator[IO[str]]:
 
     with open_bytes(path) as stream:
         sample = stream.read(_SAMPLE_BYTES)
+        # Plain ASCII says nothing about the letters further on.
+        while sample.isascii() and (more := stream.read(_SAMPLE_BYTES)):
+            sample = more
         stream.seek(0)
         encoding = chardet.detect(
             sample, include_encodings=_ENCODINGS, max_bytes=_SAMPLE_BYTES, no_match_encoding="utf-8"

@@ -26,7 +26,7 @@ class Word:
 def analyze(token: str) -> Word:
     form = normalize(token)
     if len(form) > _LONGEST_WORD or not CYRILLIC.search(form):
-        return Word(form, (_english_singular(form),))
+        return Word(form, (english_singular(form),))
     parses = _analyzer().parse(form)
     known = _analyzer().word_is_known(form)
     lemmas = [normal_form.replace("ё", "е") for _, _, normal_form, _, _ in parses]
@@ -45,7 +45,7 @@ def _stem(form: str) -> str:
     return form
 
 
-def _english_singular(form: str) -> str:
+def english_singular(form: str) -> str:
     if len(form) < 4 or not form.endswith("s") or form.endswith(("ss", "us", "is")):
         return form
     if form.endswith("ies"):

@@ -52,10 +52,11 @@ class SourceAccount:
 
 @dataclass(frozen=True)
 class Account:
-    """What one run did. `reviews` is the number that the index counts afterwards."""
+    """What one run did. `reviews` is the number that the index counts afterwards; `recoded` of them got new codes."""
 
     sources: Sequence[SourceAccount]
     reviews: int
+    recoded: int = 0
 
     @property
     def counts(self) -> dict[str, int]:
@@ -69,6 +70,7 @@ class Account:
             **self.counts,
             "replaced": sum(len(source.replaced) for source in self.sources),
             "reviews": self.reviews,
+            "recoded": self.recoded,
             "sources": [source.to_json() for source in self.sources],
         }
 

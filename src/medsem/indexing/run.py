@@ -7,11 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from medsem.formats.database import transaction
 from medsem.formats.reviews import Source
 from medsem.grammar import tokens
 from medsem.grammar.text import read_text
 from medsem.indexing import store, writer
 from medsem.indexing.account import Account, SourceAccount, count_reviews, source_names
+from medsem.indexing.recoding import recode
 from medsem.indexing.search import searchable_lemmas
 from medsem.models.folder import ModelFolder
 from medsem.parallel import ordered_map
@@ -19,7 +21,9 @@ from medsem.records import Annotation, Outcome, Progress, Record, SetAside
 from medsem.reviews.annotator import load_annotator
 from medsem.reviews.storage import annotating_labels
 from medsem.reviews.streams import batches_of, workers_for
+from medsem.reviews.systems import with_added_systems
 from medsem.thesaurus.concepts import starter_thesaurus
+from medsem.thesaurus.linking.linker import Coding
 
 _REPOST = "exact repost of another row"
 _LANGUAGES = {"en": "in English", "ru": "in Russian", "und": "language not recognised"}
@@ -36,16 +40,21 @@ class _Batch(NamedTuple):
 
 
 def run_index(
-    sources: Sequence[Source], path: Path, model: ModelFolder, workers: int | None, progress: Progress | None
+    sources: Sequence[Source],
+    path: Path,
+    model: ModelFolder,
+    coding: Coding,
+    workers: int | None,
+    progress: Progress | None,
 ) -> Account:
     """Each batch is one transaction, so a stopped run keeps whole batches and the next run goes on from them."""
     thesaurus = starter_thesaurus()
-    versions = writer.Versions(model.version, tokens.VERSION, thesaurus.version)
+    versions = writer.Versions(model.version, tokens.VERSION, coding.version)
     total = sum(source.rows for source in sources)
-    workers = workers_for(total, workers)
+    annotating = workers_for(total, workers)
     model.verify()
     with store.writing(path) as database:
-        with store.transaction(database):
+        with transaction(database):
             writer.save_concepts(database, thesaurus.concepts.values())
             writer.save_labels(database, model.version, annotating_labels(model))
             ledgers = [_Ledger(database, source, versions) for source in sources]
@@ -57,17 +66,18 @@ def run_index(
                     in_flight.append(_Batch(number, entries))
                     yield [entry for entry in entries if isinstance(entry, Record) and ledgers[number].is_new(entry)]
 
-        for results in ordered_map(partial(_analyse, model), to_annotate(), workers):
+        for results in ordered_map(partial(_analyse, model, coding), to_annotate(), annotating):
             number, entries = in_flight.popleft()
-            with store.transaction(database):
+            with transaction(database):
                 ledgers[number].write(entries, results)
             if progress:
                 progress(sum(ledger.read for ledger in ledgers), total)
-        with store.transaction(database):
+        with transaction(database):
             names = source_names(database)
             accounts = [ledger.close(names) for ledger in ledgers]
             writer.sweep(database)
-        return Account(accounts, count_reviews(database))
+        recoded = recode(database, model, coding, workers, progress)
+        return Account(accounts, count_reviews(database), recoded)
 
 
 class _Ledger:
@@ -81,9 +91,9 @@ class _Ledger:
         self._replaced: list[int] = []
 
     def is_new(self, record: Record) -> bool:
-        """True also for a review whose findings another model or vocabulary made."""
+        """True also for a review whose mentions another model found. Other thesauri only need it recoded."""
         stored = writer.find_review(self._database, record)
-        return not stored or stored.versions != self._versions
+        return not stored or stored.versions._replace(thesaurus=self._versions.thesaurus) != self._versions
 
     def write(self, entries: Sequence[Record | SetAside], results: dict[int, _Analysed | SetAside]) -> None:
         lasting = []
@@ -129,7 +139,7 @@ def _checked(entry: Record | SetAside) -> Record | SetAside:
     return entry
 
 
-def _analyse(model: ModelFolder, records: list[Record]) -> dict[int, _Analysed | SetAside]:
+def _analyse(model: ModelFolder, coding: Coding, records: list[Record]) -> dict[int, _Analysed | SetAside]:
     """Runs in a worker. The results are keyed by row."""
     results: dict[int, _Analysed | SetAside] = {}
     readable = []
@@ -139,7 +149,7 @@ def _analyse(model: ModelFolder, records: list[Record]) -> dict[int, _Analysed |
         else:
             results[record.row] = SetAside(record.row, "other_language", _LANGUAGES[text.language])
     if readable:
-        annotations = load_annotator(model).annotate(*zip(*readable, strict=True))
+        annotations = with_added_systems(load_annotator(model).annotate(*zip(*readable, strict=True)), coding)
         for (record, text), annotation in zip(readable, annotations, strict=True):
             lemmas = searchable_lemmas([*text.tokens, *tokens.tokenize(record.drug)])
             results[record.row] = _Analysed(annotation, lemmas)

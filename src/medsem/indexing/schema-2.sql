@@ -14,3 +14,12 @@ CREATE TABLE model_labels (
     label TEXT NOT NULL,
     PRIMARY KEY (model, label)
 ) WITHOUT ROWID;
+
+-- The codes of a review's drug under the name that the review or its drug cell gives it.
+CREATE TABLE drug_codes (
+    review INTEGER NOT NULL REFERENCES reviews ON DELETE CASCADE,
+    drug TEXT NOT NULL,
+    system TEXT NOT NULL,
+    code TEXT NOT NULL,
+    PRIMARY KEY (review, drug, system, code)
+) WITHOUT ROWID;

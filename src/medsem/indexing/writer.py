@@ -9,7 +9,7 @@ from medsem.formats.reviews import Source
 from medsem.records import Annotation, Mention, Record, SetAside, text_hash
 from medsem.thesaurus.concepts import Concept
 
-_FINDING_TABLES = ("mentions", "codes", "relations", "drugs", "attributions", "details")
+_FINDING_TABLES = ("mentions", "codes", "relations", "drugs", "attributions", "details", "drug_codes")
 
 
 class Versions(NamedTuple):
@@ -72,7 +72,7 @@ def note_rows(database: sqlite3.Connection, current: Pass, read: int, set_aside:
 
 def find_review(database: sqlite3.Connection, record: Record) -> StoredReview | None:
     row = database.execute(
-        "SELECT id, model, tokeniser, thesaurus FROM reviews WHERE fingerprint = ?", (_fingerprint(record),)
+        "SELECT id, model, tokeniser, thesaurus FROM reviews WHERE fingerprint = ?", (fingerprint(record),)
     ).fetchone()
     return StoredReview(row[0], Versions(*row[1:])) if row else None
 
@@ -86,8 +86,14 @@ def save_review(
         SET (text_hash, language, model, tokeniser, thesaurus, text) =
         (excluded.text_hash, excluded.language, excluded.model, excluded.tokeniser, excluded.thesaurus, excluded.text)
         RETURNING id""",
-        (_fingerprint(record), text_hash(record.text), annotation.language, *versions, record.text),
+        (fingerprint(record), text_hash(record.text), annotation.language, *versions, record.text),
     )
+    save_findings(database, review, annotation)
+    database.execute("INSERT OR REPLACE INTO words (rowid, lemmas) VALUES (?, ?)", (review, lemmas))
+    return int(review)
+
+
+def save_findings(database: sqlite3.Connection, review: int, annotation: Annotation) -> None:
     mentions = list(enumerate(annotation.mentions))
     findings: tuple[Sequence[tuple[object, ...]], ...] = (
         [(number, m.label, json.dumps(m.spans), m.status, m.score) for number, m in mentions],
@@ -96,13 +102,12 @@ def save_review(
         [(drug.key, drug.name) for drug in annotation.drugs],
         [(number, drug.key) for drug in annotation.drugs for number in drug.findings],
         [(number, *_details(m)) for number, m in mentions if m.cue or m.attributes or m.value],
+        [(drug.key, code.system, code.code) for drug in annotation.drugs for code in drug.codes],
     )
     for table, rows in zip(_FINDING_TABLES, findings, strict=True):
         database.execute(f"DELETE FROM {table} WHERE review = ?", (review,))
         if rows:
             database.executemany(f"INSERT INTO {table} VALUES ({review}{', ?' * len(rows[0])})", rows)
-    database.execute("INSERT OR REPLACE INTO words (rowid, lemmas) VALUES (?, ?)", (review, lemmas))
-    return int(review)
 
 
 def place_record(database: sqlite3.Connection, current: Pass, record: Record, review: int) -> Placed:
@@ -138,6 +143,6 @@ def _details(mention: Mention) -> list[str | None]:
     return [json.dumps(part, ensure_ascii=False) if part else None for part in (mention.cue, mention.attributes, value)]
 
 
-def _fingerprint(record: Record) -> str:
+def fingerprint(record: Record) -> str:
     """Spacing does not make another review, but the same few words about another drug do."""
     return text_hash(" ".join([record.drug.lower(), "\0", *record.text.split()]))

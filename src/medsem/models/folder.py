@@ -1,11 +1,17 @@
 """A model is a folder: its files, and `model.json` with their checksums, a format number and the model's settings."""
 
 import hashlib
+import io
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from medsem.errors import InputError
 from medsem.formats.files import replacing
@@ -23,7 +29,7 @@ class ModelFolder:
     checksums: Mapping[str, str]
     format: int = FORMAT
 
-    @property
+    @cached_property
     def version(self) -> str:
         """Changes whenever the model's output could."""
         return text_hash(json.dumps([self.settings, self.checksums], sort_keys=True))[:12]
@@ -40,6 +46,10 @@ class ModelFolder:
         if _checksum(content) != self.checksums.get(name):
             raise InputError(f"{self.path / name} is damaged: its checksum differs. Copy or train the model again.")
         return content
+
+    def array(self, name: str) -> NDArray[Any]:
+        array: NDArray[Any] = np.load(io.BytesIO(self.read(name)), allow_pickle=False)
+        return array
 
 
 def open_model(model: AnyPath, task: str) -> ModelFolder:
@@ -66,7 +76,14 @@ def open_model(model: AnyPath, task: str) -> ModelFolder:
     return folder
 
 
-def check_replaceable(path: Path) -> None:
+def require_training() -> None:
+    if missing := [name for name in ("torch", "transformers", "onnx", "onnxscript") if not find_spec(name)]:
+        raise InputError(f'Training needs {", ".join(missing)}. In medsem\'s folder, run: pip install ".[train]"')
+
+
+def check_replaceable(path: Path, task: str) -> None:
+    if (path / MANIFEST).exists() and f'"task": "{task}"' not in (path / MANIFEST).read_text("utf-8", "replace"):
+        raise InputError(f"{path} holds a model for something other than {task}. Give --output a new folder.")
     if path.exists() and not (path / MANIFEST).exists() and (path.is_file() or any(path.iterdir())):
         raise InputError(f"{path} holds something other than a model. Give --output a new folder.")
 
@@ -78,6 +95,11 @@ def save_model(path: Path, task: str, settings: Mapping[str, Any], files: Mappin
         with replacing(path / name) as draft:
             draft.write_bytes(content)
     return open_model(path, task)
+
+
+def array_bytes(array: NDArray[Any]) -> bytes:
+    np.save(stream := io.BytesIO(), array)
+    return stream.getvalue()
 
 
 def _checksum(content: bytes) -> str:

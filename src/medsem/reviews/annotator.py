@@ -8,7 +8,7 @@ from medsem.grammar.text import Text, read_text
 from medsem.models.folder import ModelFolder
 from medsem.records import INDICATION, NOTE, SOURCE, Annotation, Drug, Mention, Record, Relation
 from medsem.reviews.attribution import attribute
-from medsem.reviews.coding import coded, coded_in_place, vocabulary_terms
+from medsem.reviews.coding import coded, coded_in_place, finding_codes, vocabulary_terms
 from medsem.reviews.names import find_names
 from medsem.reviews.ownership import Scorer, find_owners
 from medsem.reviews.relations import find_relations
@@ -16,7 +16,7 @@ from medsem.reviews.status import with_status
 from medsem.reviews.storage import load_scorer, load_tagger
 from medsem.reviews.tagger import Tagger
 from medsem.thesaurus.cells import drugs_in_cell
-from medsem.thesaurus.linker import starter_linker
+from medsem.thesaurus.matchers import starter_matchers
 
 # Other corpora's names for labels that medsem knows.
 SHOWN_AS = {"DI": INDICATION, "Finding": NOTE, "SourceInfodrug": SOURCE}
@@ -40,9 +40,14 @@ class Annotator:
                 mentions = [replace(m, label=SHOWN_AS[m.label]) if m.label in SHOWN_AS else m for m in mentions]
             else:
                 mentions = vocabulary_terms(record.text, text)
-            relations, drugs = self._tied(text, mentions, _stated_drugs(record.drug))
-            annotations.append(Annotation(record.id, record.text, text.language, tuple(mentions), relations, drugs))
+            annotations.append(self._annotation(record, text, mentions))
         return annotations
+
+    def recode(self, record: Record, text: Text, mentions: Sequence[Mention]) -> Annotation:
+        """Mentions that were found before, with today's codes. Which drug a finding belongs to depends on those."""
+        # Only a model of RuDReC's scheme gives a Note codes.
+        notes = [replace(m, codes=finding_codes(m.text)) if m.label == NOTE and m.codes else m for m in mentions]
+        return self._annotation(record, text, coded(record.text, text, notes))
 
     def complete(self, source: str, text: Text, tagged: Sequence[Mention]) -> list[Mention]:
         """The first head's mentions with their codes, values and status."""
@@ -51,6 +56,10 @@ class Annotator:
     def relations_of(self, text: Text, mentions: Sequence[Mention]) -> tuple[Relation, ...]:
         """Between a corpus's own mentions."""
         return self._tied(text, coded_in_place(text, mentions), ())[0]
+
+    def _annotation(self, record: Record, text: Text, mentions: Sequence[Mention]) -> Annotation:
+        relations, drugs = self._tied(text, mentions, _stated_drugs(record.drug))
+        return Annotation(record.id, record.text, text.language, tuple(mentions), relations, drugs)
 
     def _tied(
         self, text: Text, mentions: Sequence[Mention], stated: Sequence[Drug]
@@ -68,4 +77,4 @@ def load_annotator(folder: ModelFolder) -> Annotator:
 
 @lru_cache(maxsize=10_000)
 def _stated_drugs(cell: str) -> Sequence[Drug]:
-    return drugs_in_cell(starter_linker().drugs, cell)
+    return drugs_in_cell(starter_matchers().drugs, cell)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -33,7 +32,7 @@ def evaluate(
     trained for each fold of the corpus.
     """
     from medsem.formats.corpora import read_corpus
-    from medsem.models.folder import open_model
+    from medsem.models.folder import open_model, require_training
     from medsem.reviews.evaluation import check_labels, labels_of, only_labels
     from medsem.reviews.storage import TASK, load_heads
     from medsem.reviews.trial import try_model
@@ -46,7 +45,7 @@ def evaluate(
     if labels and not any(labels_of(texts) <= head.labels for head in load_heads(folder).values()):
         texts = only_labels(texts, labels)
     if folds is not None or curve:
-        _require_training()
+        require_training()
         from medsem.reviews.training.folds import cross_validate
 
         chosen = TrainingSettings(**folder.settings["training"] | settings)
@@ -105,14 +104,16 @@ def train(
     No text of `dev`, `test` or `exclude` is trained on. A `teacher` model labels the `unlabelled` reviews, which then
     join the training texts. `terms` are the data's credits and terms of use, for the card.
     """
-    _require_training()
-    from medsem.models.folder import check_replaceable
+    from medsem.models.folder import check_replaceable, require_training
+    from medsem.reviews.storage import TASK
+
+    require_training()
     from medsem.reviews.training.card import write_card
     from medsem.reviews.training.data import gather_data
     from medsem.reviews.training.run import train_model
 
     chosen, output = TrainingSettings(**settings), Path(output)
-    check_replaceable(output)
+    check_replaceable(output, TASK)
     data = gather_data(corpora, _listed(dev), _listed(test), _listed(exclude), teacher, _listed(unlabelled))
     write_card(train_model(data.schemes, chosen, output, _kept(checkpoints), list(data.dev.values())), data, terms)
     return output
@@ -124,8 +125,3 @@ def _listed(given: Any) -> list[Any]:
 
 def _kept(checkpoints: AnyPath | None) -> Path:
     return Path(checkpoints) if checkpoints else Path.home() / ".cache" / "medsem" / "checkpoints"
-
-
-def _require_training() -> None:
-    if missing := [name for name in ("torch", "transformers", "onnx", "onnxscript") if not find_spec(name)]:
-        raise InputError(f'Training needs {", ".join(missing)}. In medsem\'s folder, run: pip install ".[train]"')

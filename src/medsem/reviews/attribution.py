@@ -20,7 +20,7 @@ def attribute(
     owning = [name for own in owners.values() for name in own if name.drug.key in serious]
     about = {name.drug.key: name.drug for name in (*taken, *owning)}
     keys = {number: {name.drug.key for name in own} for number, own in owners.items()}
-    return tuple(Drug(key, drug.name, tuple(n for n in keys if key in keys[n])) for key, drug in about.items())
+    return tuple(replace(drug, findings=tuple(n for n in keys if key in keys[n])) for key, drug in about.items())
 
 
 def _with_stated_findings(

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import lru_cache
 
 from medsem.grammar.text import Text
-from medsem.grammar.tokens import tokenize
 from medsem.grammar.words import analyze
 from medsem.records import (
     BRAND,
@@ -24,16 +23,21 @@ from medsem.records import (
 )
 from medsem.reviews.quantities import quantity
 from medsem.thesaurus.concepts import Match
-from medsem.thesaurus.drugs import LONGEST_NAME
-from medsem.thesaurus.linker import codes_of, starter_linker
+from medsem.thesaurus.drugs import LONGEST_NAME, is_ordinary
+from medsem.thesaurus.keys import is_abbreviation
+from medsem.thesaurus.linking.linker import bundled_linker
+from medsem.thesaurus.linking.phrases import finding_phrase
+from medsem.thesaurus.matchers import codes_of, starter_matchers
 
 # The last two are RuDReC's.
 FINDINGS = frozenset({REACTION, DISEASE, INDICATION, "DI", "Finding"})
 _MISTAKEN_FOR_DRUGS = ("Drugform", "Drugclass")
 # These hold whole clauses, which may well name a drug.
 _CLAUSES = frozenset({NOTE, BRAND, *EFFECTS})
-# A dictionary word this long that spells a drug is one ("аспирин"); a shorter one may not be ("лирика").
-_SURELY_A_NAME = 7
+# These codes are counted, so they must be surer than those that `link` offers.
+MIN_SCORE = 0.5
+
+_phrase = lru_cache(maxsize=20_000)(finding_phrase)
 
 
 def coded(source: str, text: Text, tagged: Sequence[Mention]) -> list[Mention]:
@@ -54,16 +58,18 @@ def coded_in_place(text: Text, mentions: Sequence[Mention]) -> list[Mention]:
 
 def vocabulary_terms(source: str, text: Text) -> list[Mention]:
     """Without a tagger a reaction cannot be told from a complaint, so neither is claimed."""
-    found = starter_linker().findings.find(text.tokens)
+    found = starter_matchers().findings.find(text.tokens)
     notes = [replace(_mention(source, NOTE, match), status="uncertain") for match in found]
     return coded(source, text, notes)
 
 
 def _linked(source: str, text: Text, mention: Mention) -> list[Mention]:
     if mention.label in FINDINGS:
-        return [replace(mention, codes=finding_codes(mention.text))]
+        return [replace(mention, codes=_narrowed_codes(text, mention) or finding_codes(mention.text))]
     if mention.label in (DOSAGE, FREQUENCY, DURATION):
         return [replace(mention, value=quantity(mention.label, mention.text))]
+    if mention.label == "Drugclass" and (reaction := _reaction_around(text, mention)):
+        return [_mention(source, REACTION, reaction)]
     if mention.label == DRUG or (
         mention.label in _MISTAKEN_FOR_DRUGS and _drug_at(text, text.covering(mention.spans[0]).start)
     ):
@@ -78,13 +84,36 @@ def _linked(source: str, text: Text, mention: Mention) -> list[Mention]:
 
 @lru_cache(maxsize=20_000)
 def finding_codes(phrase: str) -> tuple[Code, ...]:
-    return codes_of(starter_linker().findings.link(tokenize(phrase)))
+    return bundled_linker().own_codes([_phrase(phrase)], MIN_SCORE)[0]
+
+
+def _narrowed_codes(text: Text, mention: Mention) -> tuple[Code, ...]:
+    """Only for a reaction: what a drug "lowers" is not the complaint."""
+    if mention.label != REACTION or len(mention.spans) > 1 or " " in mention.text:
+        return ()
+    narrower = _narrowed(text, mention)
+    return narrower.codes if narrower else ()
+
+
+def _reaction_around(text: Text, mention: Mention) -> Match | None:
+    """To the tagger "АД" is an antidepressant. As the subject of "поднялось" or "упало" it is blood pressure."""
+    if not is_abbreviation(mention.text):
+        return None
+    match = _narrowed(text, mention)
+    words = [text.words[at].form for at in text.covering((match.start, match.end))] if match else []
+    return match if any(word.endswith(("ло", "лось")) for word in words) else None
+
+
+def _narrowed(text: Text, mention: Mention) -> Match | None:
+    clause = text.clause_at(text.covering(mention.spans[0]).start)
+    around = text.tokens[clause.start : clause.stop]
+    return starter_matchers().findings.narrowed(_phrase(mention.text).matches, around, mention.spans[0])
 
 
 def _drugs_in(text: Text, mention: Mention) -> list[Match]:
     # The next word is read too, since it may make the name another product's.
     place = text.covering((mention.start, mention.end))
-    found = starter_linker().drugs.find(text.tokens[place.start : place.stop + 2], before=mention.end)
+    found = starter_matchers().drugs.find(text.tokens[place.start : place.stop + 2], before=mention.end)
     return list(found)
 
 
@@ -101,16 +130,14 @@ def _missed_drugs(source: str, text: Text, mentions: Sequence[Mention]) -> Itera
 
 @lru_cache(maxsize=50_000)
 def _may_open_name(token: str) -> bool:
-    word = analyze(token)
-    if not word.form[0].isalpha() or (word.known and len(word.lemmas[0]) < _SURELY_A_NAME):
-        return False
-    return starter_linker().drugs.may_open_name(word.form)
+    drugs, form = starter_matchers().drugs, analyze(token).form
+    return form[0].isalpha() and not is_ordinary(token, drugs.look_alikes) and drugs.may_open_name(form)
 
 
 def _drug_at(text: Text, at: int) -> Match | None:
     if not _may_open_name(text.tokens[at].text):
         return None
-    return starter_linker().drugs.name_at(text.tokens[at : at + LONGEST_NAME])
+    return starter_matchers().drugs.name_at(text.tokens[at : at + LONGEST_NAME])
 
 
 def _mention(source: str, label: str, match: Match) -> Mention:

@@ -1,16 +1,13 @@
 """A tagger and its scorer of relations in a model folder."""
 
-import io
 import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
 from tokenizers import Tokenizer
 
-from medsem.models.folder import ModelFolder
+from medsem.models.folder import ModelFolder, array_bytes
 from medsem.models.session import open_session
-from medsem.reviews.decoding import Scores
 from medsem.reviews.inputs import Layout, Lexicon, SpecialIds, WordEncoder
 from medsem.reviews.ownership import Scorer
 from medsem.reviews.tagger import Attribute, Head, Heads, Layer, Reader, Tagger
@@ -24,7 +21,7 @@ _SCORER = ("relation-clues.npy", "relation-output.npy")
 def load_tagger(folder: ModelFolder) -> Tagger:
     stored = [folder.settings] if folder.format == 1 else folder.settings["readers"]
     readers = [_load_reader(folder, number, own) for number, own in enumerate(stored, 1)]
-    return Tagger(readers, _read_array(folder, _TRANSITIONS), load_heads(folder))
+    return Tagger(readers, folder.array(_TRANSITIONS), load_heads(folder))
 
 
 def load_heads(folder: ModelFolder) -> Heads:
@@ -37,7 +34,7 @@ def annotating_labels(folder: ModelFolder) -> list[str]:
 
 def load_scorer(folder: ModelFolder) -> Scorer | None:
     """A model trained without relations has none."""
-    return Scorer(*(_read_array(folder, name) for name in _SCORER)) if _SCORER[0] in folder.checksums else None
+    return Scorer(*(folder.array(name) for name in _SCORER)) if _SCORER[0] in folder.checksums else None
 
 
 def load_seen(folder: ModelFolder) -> dict[str, set[str]] | None:
@@ -75,8 +72,8 @@ def model_files(
             for name, content in _reader_files(reader.encoder, network).items()
         },
         _SEEN: json.dumps({scheme: " ".join(sorted(keys)) for scheme, keys in seen.items()}).encode(),
-        _TRANSITIONS: _array_bytes(tagger.transitions),
-        **{name: _array_bytes(array) for name, array in zip(_SCORER, scorer or (), strict=False)},
+        _TRANSITIONS: array_bytes(tagger.transitions),
+        **{name: array_bytes(array) for name, array in zip(_SCORER, scorer or (), strict=False)},
     }
 
 
@@ -101,16 +98,6 @@ def _reader_files(encoder: WordEncoder, network: bytes) -> dict[str, bytes]:
 
 def _numbered(name: str, reader: int) -> str:
     return name if reader == 1 else name.replace(".", f"-{reader}.")
-
-
-def _array_bytes(array: Scores) -> bytes:
-    np.save(stream := io.BytesIO(), array)
-    return stream.getvalue()
-
-
-def _read_array(folder: ModelFolder, name: str) -> Scores:
-    array: Scores = np.load(io.BytesIO(folder.read(name)), allow_pickle=False)
-    return array
 
 
 def _head(folder: ModelFolder, scheme: str) -> Head:

@@ -12,13 +12,15 @@ from medsem.models.folder import ModelFolder
 from medsem.parallel import ordered_map, worker_count
 from medsem.records import Annotation, Progress, Record
 from medsem.reviews.annotator import load_annotator
+from medsem.reviews.systems import with_added_systems
+from medsem.thesaurus.linking.linker import Coding
 
 Entry = TypeVar("Entry")
 _BATCH_ROWS, _BATCH_CHARACTERS = 48, 100_000
 
 
 def annotate_sources(
-    sources: Sequence[Source], folder: ModelFolder, workers: int | None, progress: Progress | None
+    sources: Sequence[Source], folder: ModelFolder, coding: Coding, workers: int | None, progress: Progress | None
 ) -> Iterator[Annotation]:
     failures = []
 
@@ -30,17 +32,24 @@ def annotate_sources(
                 elif entry.outcome == "failed":
                     failures.append(f"{source.table.place}, row {entry.row}: {entry.reason}")
 
-    yield from annotate_records(records(), sum(source.rows for source in sources), folder, workers, progress)
+    yield from annotate_records(records(), sum(source.rows for source in sources), folder, coding, workers, progress)
     if failures:
         raise InputError("These rows were not annotated:\n" + "\n".join(failures))
 
 
 def annotate_records(
-    records: Iterable[Record], total: int, folder: ModelFolder, workers: int | None, progress: Progress | None
+    records: Iterable[Record],
+    total: int,
+    folder: ModelFolder,
+    coding: Coding,
+    workers: int | None,
+    progress: Progress | None,
 ) -> Iterator[Annotation]:
     languages: Counter[str] = Counter()
     done = 0
-    for annotations in ordered_map(partial(_annotate, folder), batches_of(records), workers_for(total, workers)):
+    for annotations in ordered_map(
+        partial(_annotate, folder, coding), batches_of(records), workers_for(total, workers)
+    ):
         yield from annotations
         languages.update(annotation.language for annotation in annotations if annotation.text.strip())
         done += len(annotations)
@@ -73,5 +82,5 @@ def workers_for(rows: int, requested: int | None) -> int:
     return worker_count(requested, rows // _BATCH_ROWS)
 
 
-def _annotate(folder: ModelFolder, records: Sequence[Record]) -> list[Annotation]:
-    return load_annotator(folder).annotate(records)
+def _annotate(folder: ModelFolder, coding: Coding, records: Sequence[Record]) -> list[Annotation]:
+    return with_added_systems(load_annotator(folder).annotate(records), coding)

@@ -1,17 +1,44 @@
 """Signals: the four cells of each drug and reaction, counted in reviews."""
 
-import sqlite3
-from dataclasses import dataclass
-from typing import Any
+from __future__ import annotations
 
-from medsem.records import REACTION
+import sqlite3
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import chain, product
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from medsem.errors import InputWarning
+from medsem.records import OWN_SYSTEM, REACTION
 from medsem.safety.disproportionality import Estimate, measure
-from medsem.safety.findings import DRUGS, FINDINGS, names
+from medsem.safety.findings import DRUGS, Name, names
+
+if TYPE_CHECKING:
+    from medsem.safety.grouping import Grouping
+
+_REACTIONS = f"""
+    SELECT mentions.review, number, drug, code FROM mentions
+    JOIN attributions ON (attributions.review, attributions.mention) = (mentions.review, number)
+    LEFT JOIN codes ON (codes.review, codes.mention, system) = (mentions.review, number, ?)
+    WHERE label = '{REACTION}' AND status = 'affirmed'
+"""
+
+
+class _Group(NamedTuple):
+    key: str
+    name: str
+    mapped: str
+    is_retired: bool = False
 
 
 @dataclass(frozen=True)
 class Signal:
-    """`drug_key` and `reaction_key` identify the pair; `drug` and `reaction` are its names."""
+    """`drug_key` and `reaction_key` identify the pair; `drug` and `reaction` are its names.
+
+    `retired` has those of the keys that the loaded release has dropped.
+    """
 
     drug_key: str
     reaction_key: str
@@ -28,6 +55,7 @@ class Signal:
     ic: Estimate | None
     flagged: bool
     note: str
+    retired: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         result: dict[str, Any] = {"drug": self.drug, "reaction": self.reaction}
@@ -40,32 +68,94 @@ class Signal:
             "note": self.note,
             "atc": self.atc or None,
             "icd10": self.icd10 or None,
+            "drug_code": None if self.drug_key.startswith("?") else self.drug_key,
+            "reaction_code": self.reaction_key,
+            **({"retired": list(self.retired)} if self.retired else {}),
         }
 
 
-def find_signals(database: sqlite3.Connection) -> list[Signal]:
+def find_signals(
+    database: sqlite3.Connection, drugs_by: Grouping | None = None, reactions_by: Grouping | None = None
+) -> list[Signal]:
     """Every pair that some review reports: flagged ones first, strongest first.
 
     A review with no known drug is in no cell, since it may be about the very drug under comparison.
     """
-    total = database.execute(f"SELECT count(DISTINCT review) FROM ({DRUGS})").fetchone()[0]
-    reviews_of = dict(database.execute(f"SELECT drug, count(*) FROM ({DRUGS}) GROUP BY drug"))
-    pairs = database.execute(
-        f"""WITH pairs AS (
-            SELECT DISTINCT review, concept, drug FROM ({FINDINGS}) WHERE label = ? AND concept NOTNULL AND drug NOTNULL
-        ), reported AS (SELECT DISTINCT review, concept FROM pairs),
-        anywhere AS (SELECT concept, count(*) AS everyone FROM reported GROUP BY concept),
-        beside AS (SELECT drug, concept, count(*) AS own FROM reported JOIN drugs USING (review) GROUP BY drug, concept)
-        SELECT drug, concept, a, everyone - own
-        FROM (SELECT drug, concept, count(*) AS a FROM pairs GROUP BY drug, concept)
-        JOIN anywhere USING (concept) JOIN beside USING (drug, concept)""",
-        (REACTION,),
-    )
-    known, signals = names(database), []
-    for drug, reaction, a, c in pairs:
-        b, d = reviews_of[drug] - a, total - reviews_of[drug] - c
-        one, other = known[drug], known[reaction]
+    known = names(database)
+    drug_groups = _drug_groups(database, drugs_by, known)
+    about, reported = defaultdict(set), defaultdict(set)
+    for (review, _), own in drug_groups.items():
+        about[review].update(own)
+    pairs: set[tuple[int, _Group, _Group]] = set()
+    lost = set()
+    for review, mention, drug, code in database.execute(
+        _REACTIONS, (reactions_by.system if reactions_by else OWN_SYSTEM,)
+    ):
+        if not code:
+            lost.add((review, mention))
+        elif review in about:
+            groups = _named(reactions_by, code) if reactions_by else [_own_group(code, known)]
+            reported[review].update(groups)
+            pairs.update(product([review], drug_groups.get((review, drug), ()), groups))
+    if reactions_by and lost:
+        _warn(f"{len(lost):,} mentions of reactions have no {reactions_by.system} code, and are not counted.")
+    reviews_of, anywhere = Counter(chain(*about.values())), Counter(chain(*reported.values()))
+    beside = Counter(pair for review, own in reported.items() for pair in product(about[review], own))
+    signals = []
+    for (drug, reaction), a in Counter(pair[1:] for pair in pairs).items():
+        c = anywhere[reaction] - beside[drug, reaction]
+        b, d = reviews_of[drug] - a, len(about) - reviews_of[drug] - c
+        measures = measure(a, b, c, d)
+        retired = tuple(own.key for own in (drug, reaction) if own.is_retired)
         signals.append(
-            Signal(drug, reaction, one.name, other.name, one.code, other.code, a, b, c, d, *measure(a, b, c, d))
+            Signal(
+                drug.key,
+                reaction.key,
+                drug.name,
+                reaction.name,
+                drug.mapped,
+                reaction.mapped,
+                a,
+                b,
+                c,
+                d,
+                *measures,
+                retired,
+            )
         )
-    return sorted(signals, key=lambda s: (not s.flagged, -s.ic.low if s.ic else 0, -s.a, s.drug, s.reaction))
+    return sorted(
+        signals,
+        key=lambda s: (not s.flagged, -s.ic.low if s.ic else 0, -s.a, s.drug, s.reaction, s.drug_key, s.reaction_key),
+    )
+
+
+def _drug_groups(
+    database: sqlite3.Connection, by: Grouping | None, known: Mapping[str, Name]
+) -> dict[tuple[int, str], set[_Group]]:
+    groups, lost = defaultdict(set), set()
+    query = f"""SELECT own.review, own.drug, code FROM ({DRUGS}) AS own
+        LEFT JOIN drug_codes ON (drug_codes.review, drug_codes.drug, system) = (own.review, own.drug, ?)"""
+    for review, drug, stored in database.execute(query, (by.system if by else "",)):
+        if not by or by.system == OWN_SYSTEM:
+            groups[review, drug].add(_own_group(drug, known))
+        # An index of format 1 has only its concepts' ATC codes.
+        elif code := stored or (by.system == "atc" and known[drug].code):
+            groups[review, drug].update(_named(by, code))
+        else:
+            lost.add(review)
+    if by and (lost := lost - {review for review, _ in groups}):
+        _warn(f"{len(lost):,} reviews are about no drug that has a code of {by.system}, and are in no cell.")
+    return groups
+
+
+def _own_group(key: str, known: Mapping[str, Name]) -> _Group:
+    return _Group(key, known[key].name, known[key].code)
+
+
+def _named(by: Grouping, code: str) -> list[_Group]:
+    is_mapped = by.system in ("atc", "icd10")
+    return [_Group(node.code, node.name, node.code * is_mapped, node.is_retired) for node in by.groups(code)]
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, InputWarning, stacklevel=4)

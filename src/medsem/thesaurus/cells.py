@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from medsem.grammar.tokens import normalize, tokenize
@@ -22,28 +23,43 @@ _NO_DRUG = {"прочее", "другое", "разное", "other", "0"}
 
 def drugs_in_cell(matcher: DrugMatcher, cell: str) -> list[Drug]:
     """A brand with its ingredients in brackets is one drug, "a + b" one combination, and "a; b" two drugs."""
-    parts = re.split(r";(?![^()]*\))", cell)
-    return list(dict.fromkeys(drug for part in parts for drug in _drugs_in(matcher, part)))
+    drugs: dict[str, Drug] = {}
+    for part in _parts(cell):
+        for found in _drugs_in(matcher, part):
+            drug = uncoded_drug(found) if isinstance(found, str) else Drug(found.concept.code, found.concept.name)
+            codes = () if isinstance(found, str) else found.codes
+            drugs.setdefault(drug.key, replace(drug, written=_BRACKETS.sub(" ", part).strip(), codes=codes))
+    return list(drugs.values())
+
+
+def matches_in_cell(matcher: DrugMatcher, cell: str) -> list[Match]:
+    return [found for part in _parts(cell) for found in _drugs_in(matcher, part) if isinstance(found, Match)]
 
 
 def uncoded_drug(name: str) -> Drug:
-    return Drug("?" + name_key(name), " ".join(normalize(word) for word in name.split()).strip("\"'«»“” "))
+    shown = " ".join(normalize(word) for word in name.split()).strip("\"'«»“” ")
+    return Drug("?" + name_key(name), shown, written=name)
 
 
-def _drugs_in(matcher: DrugMatcher, part: str) -> list[Drug]:
+def _parts(cell: str) -> list[str]:
+    return re.split(r";(?![^()]*\))", cell)
+
+
+def _drugs_in(matcher: DrugMatcher, part: str) -> Sequence[Match | str]:
+    """A drug that the vocabulary lacks is given as its name."""
     outside = _BRACKETS.sub(" ", part)
-    for name in (outside, part):
+    for name in dict.fromkeys((outside, part)):
         matches = list(matcher.find(tokenize(name)))
         concepts = list(dict.fromkeys(match.concept for match in matches))
         unknown = list(_unknown_ingredients(name, matches))
         if unknown or (len(concepts) > 1 and _joins_all(name, matches)):
             if not unknown and (whole := matcher.combination(concepts)):
-                return [Drug(whole.code, whole.name)]
-            return [uncoded_drug(" + ".join(sorted({*(concept.name for concept in concepts), *unknown})))]
+                return [Match(whole, min(match.score for match in matches), matches[0].start, matches[-1].end)]
+            return [" + ".join(sorted({*(concept.name for concept in concepts), *unknown}))]
         if concepts:
-            return [Drug(concept.code, concept.name) for concept in concepts]
+            return [next(match for match in matches if match.concept is concept) for concept in concepts]
     name = _PACKAGING.sub(" ", outside)
-    return [uncoded_drug(name)] if name_key(name) and name.strip().lower() not in _NO_DRUG else []
+    return [name] if name_key(name) and name.strip().lower() not in _NO_DRUG else []
 
 
 def _unknown_ingredients(name: str, matches: Sequence[Match]) -> Iterator[str]:

@@ -41,29 +41,35 @@ class Concept:
     def mapped_name(self) -> str:
         if not self.mapped:
             return ""
-        return self.name if self.kind == "drug" else _icd10_name(self.mapped)
-
-    def codes(self, score: float) -> tuple[Code, ...]:
-        own = Code(OWN_SYSTEM, self.code, self.name, score)
-        if not self.mapped:
-            return (own,)
-        if self.kind == "drug":
-            return Code("atc", self.mapped, self.mapped_name, score), own
-        return own, Code("icd10", self.mapped, self.mapped_name, score)
+        return self.name if self.kind == "drug" else icd10_name(self.mapped)
 
 
 class Match(NamedTuple):
-    """A concept found in a text, between two character offsets."""
+    """A concept found in a text, between two character offsets. `atc` is a brand's own code, if it has one."""
 
     concept: Concept
     score: float
     start: int
     end: int
+    atc: str = ""
+
+    @property
+    def codes(self) -> tuple[Code, ...]:
+        concept = self.concept
+        own = Code(OWN_SYSTEM, concept.code, concept.name, self.score)
+        if not (mapped := self.atc or concept.mapped):
+            return (own,)
+        if concept.kind == "drug":
+            return Code("atc", mapped, concept.name, self.score), own
+        return own, Code("icd10", mapped, concept.mapped_name, self.score)
 
 
 @dataclass(frozen=True)
 class Thesaurus:
+    """`look_alikes` are English words and other drugs that are spelt or sound like one of these drugs."""
+
     concepts: Mapping[str, Concept]
+    look_alikes: frozenset[str]
     version: str
 
     def of_kind(self, kind: Kind) -> list[Concept]:
@@ -85,7 +91,9 @@ def starter_thesaurus() -> Thesaurus:
         *(_concept(row, "drug") for table in drugs for row in rows_of(table)),
         *(_concept(row, "finding") for table in findings for row in rows_of(table)),
     ]
-    return Thesaurus({concept.code: concept for concept in concepts}, text_hash("".join(drugs + findings))[:12])
+    look_alikes = (STARTER / "look-alikes.txt").read_text("utf-8")
+    version = text_hash("".join([*drugs, *findings, look_alikes]))[:12]
+    return Thesaurus({concept.code: concept for concept in concepts}, frozenset(look_alikes.split()), version)
 
 
 def rows_of(table: str) -> Iterator[dict[str, str]]:
@@ -107,7 +115,10 @@ def _concept(row: Mapping[str, str], kind: Kind) -> Concept:
     return Concept(row["code"], kind, row["name"], row["name_ru"], terms, parents, tuple(references), brands)
 
 
-def _icd10_name(code: str) -> str:
+@cache
+def icd10_name(code: str) -> str:
+    """A national subdivision goes by the name of WHO's code above it."""
     import simple_icd_10
 
-    return str(simple_icd_10.get_description(code))
+    known = (own for own in (code, code[:5], code[:3]) if simple_icd_10.is_valid_item(own))
+    return next((str(simple_icd_10.get_description(own)) for own in known), "")

@@ -10,7 +10,7 @@ import pytest
 
 from medsem.errors import InputError, InputWarning
 from medsem.thesaurus.releases import FORMATS, read_release
-from medsem.thesaurus.releases.systems import reference
+from medsem.thesaurus.systems import reference
 from tests.thesaurus.releases import samples
 from tests.thesaurus.releases.reading import edit, read
 from tests.thesaurus.releases.samples import atom, rubric, save, save_rf2, save_rows

@@ -2,11 +2,12 @@
 
 import platform
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from medsem.formats.files import replacing
+from medsem.models.cards import markdown_table
 from medsem.models.folder import ModelFolder
 from medsem.reviews.evaluation import labels_of
 from medsem.reviews.storage import load_tagger
@@ -27,7 +28,7 @@ def write_card(folder: ModelFolder, data: TrainingData, terms: str) -> None:
     sections = [
         f"# Review tagger {folder.version}",
         "Written by `medsem reviews train`.",
-        _table(
+        markdown_table(
             ("Property", "Value"),
             [
                 *(
@@ -43,7 +44,7 @@ def write_card(folder: ModelFolder, data: TrainingData, terms: str) -> None:
             ],
         ),
         "## Training data",
-        _table(("File", "Scheme", "Texts", "Left out as held-out or repeated", "Mentions"), data.parts),
+        markdown_table(("File", "Scheme", "Texts", "Left out as held-out or repeated", "Mentions"), data.parts),
         terms.strip() or "The data's terms of use were not stated.",
         "## Scores of the exported files",
         *_scores(folder, data),
@@ -76,7 +77,7 @@ def _scores(folder: ModelFolder, data: TrainingData) -> list[str]:
     return [
         "F1 in percent on whole reviews, over the labels that each set has. Label and ranges must match exactly. "
         "The 95% interval resamples reviews.",
-        _table(("Set", "Reviews", "Mentions", "Micro F1", "By label"), rows),
+        markdown_table(("Set", "Reviews", "Mentions", "Micro F1", "By label"), rows),
         *([f"Before export to int8, the dev sets scored {before}."] if before else []),
     ]
 
@@ -85,7 +86,3 @@ def _row(name: str, result: Mapping[str, Any]) -> Sequence[object]:
     by_label = ", ".join(f"{label} {own['f1']:.1f}" for label, own in result["labels"].items())
     micro = "{:.1f} ({} to {})".format(result["f1"], *result["f1_interval"])
     return name, result["reviews"], result["mentions"], micro, by_label
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in (header, ["---"] * len(header), *rows))

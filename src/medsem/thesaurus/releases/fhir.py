@@ -12,7 +12,7 @@ from medsem.thesaurus.releases.languages import language_code
 from medsem.thesaurus.releases.lines import lines
 from medsem.thesaurus.releases.problems import AGAIN, damaged, shown
 from medsem.thesaurus.releases.sources import head_of, only, stem_of
-from medsem.thesaurus.releases.systems import known_system, local_name, system_at, system_name
+from medsem.thesaurus.systems import known_system, local_name, system_at, system_name
 
 _Object = Mapping[str, Any]
 

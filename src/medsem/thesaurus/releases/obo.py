@@ -11,7 +11,7 @@ from medsem.thesaurus.releases.lines import lines
 from medsem.thesaurus.releases.ontologies import merged_codes, release_date, report_bare, without_obsolete
 from medsem.thesaurus.releases.problems import damaged, shown
 from medsem.thesaurus.releases.sources import head_of, only, stem_of
-from medsem.thesaurus.releases.systems import MATCHES, local_name, ontology_system, reference
+from medsem.thesaurus.systems import MATCHES, local_name, ontology_system, reference
 
 # Each tag's values, with the lines that they stand on.
 _Stanza = defaultdict[str, list[tuple[int, str]]]

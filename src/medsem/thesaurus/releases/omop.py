@@ -9,8 +9,8 @@ from medsem.thesaurus.releases.languages import language_code
 from medsem.thesaurus.releases.lines import tabbed_rows
 from medsem.thesaurus.releases.problems import shown, warn
 from medsem.thesaurus.releases.sources import head_of, missing, name_of, only
-from medsem.thesaurus.releases.systems import system_name
 from medsem.thesaurus.releases.tabular import bad_row, role_rows, table_with
+from medsem.thesaurus.systems import system_name
 
 _COLUMNS = {
     "concept": "concept_id concept_name domain_id vocabulary_id concept_class_id standard_concept concept_code "

@@ -12,8 +12,8 @@ from medsem.thesaurus.releases.languages import language_code
 from medsem.thesaurus.releases.markup import root_name
 from medsem.thesaurus.releases.ontologies import merged_codes, release_date, report_bare, without_obsolete
 from medsem.thesaurus.releases.sources import head_of, only, stem_of
-from medsem.thesaurus.releases.systems import MATCHES, local_name, ontology_system, reference
 from medsem.thesaurus.releases.triples import BASE, check_syntax, triples
+from medsem.thesaurus.systems import MATCHES, local_name, ontology_system, reference
 
 _RDF, _RDFS = "http://www.w3.org/1999/02/22-rdf-syntax-ns#", "http://www.w3.org/2000/01/rdf-schema#"
 _OWL, _SKOS = "http://www.w3.org/2002/07/owl#", "http://www.w3.org/2004/02/skos/core#"

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from medsem.thesaurus.releases.languages import KNOWN_LANGUAGES
-from medsem.thesaurus.releases.systems import known_system
 from medsem.thesaurus.releases.tabular import plain
+from medsem.thesaurus.systems import known_system
 
 _ROLES = {
     "parent": r"parents?( concept)?( ?(code|id)s?)?|broader|родител[ьи]|родительский код"

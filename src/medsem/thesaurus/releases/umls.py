@@ -10,7 +10,7 @@ from medsem.thesaurus.releases.languages import language_code
 from medsem.thesaurus.releases.lines import closed_rows, lines, no_rows
 from medsem.thesaurus.releases.problems import warn
 from medsem.thesaurus.releases.sources import name_of, optional, required
-from medsem.thesaurus.releases.systems import known_system
+from medsem.thesaurus.systems import known_system
 
 _RELEASE_NAME = "umls.release.name"
 _MESH_HEADINGS = ("MH", "NM")

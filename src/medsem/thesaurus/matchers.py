@@ -1,4 +1,4 @@
-"""The linker: a thesaurus's matchers, each built when first used."""
+"""The starter vocabulary's matchers, each built when first used."""
 
 from collections.abc import Sequence
 from functools import cache, cached_property
@@ -9,13 +9,13 @@ from medsem.thesaurus.drugs import DrugMatcher
 from medsem.thesaurus.findings import FindingMatcher
 
 
-class Linker:
+class Matchers:
     def __init__(self, thesaurus: Thesaurus) -> None:
         self.thesaurus = thesaurus
 
     @cached_property
     def drugs(self) -> DrugMatcher:
-        return DrugMatcher(self.thesaurus.of_kind("drug"))
+        return DrugMatcher(self.thesaurus.of_kind("drug"), self.thesaurus.look_alikes)
 
     @cached_property
     def findings(self) -> FindingMatcher:
@@ -23,10 +23,9 @@ class Linker:
 
 
 def codes_of(matches: Sequence[Match]) -> tuple[Code, ...]:
-    codes = {(code.system, code.code): code for match in matches for code in match.concept.codes(match.score)}
-    return tuple(codes.values())
+    return tuple({(code.system, code.code): code for match in matches for code in match.codes}.values())
 
 
 @cache
-def starter_linker() -> Linker:
-    return Linker(starter_thesaurus())
+def starter_matchers() -> Matchers:
+    return Matchers(starter_thesaurus())

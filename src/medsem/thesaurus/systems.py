@@ -51,6 +51,11 @@ def system_name(name: str) -> str:
     return known_system(name) or "-".join(name.lower().split())
 
 
+def user_system(name: str) -> str:
+    """As a user types it: "ICD-10" is icd10, and "My brands" is my-brands."""
+    return known_system(name) or "-".join(re.findall(r"\w+", name.lower()))
+
+
 def system_at(address: str) -> str:
     """The known system that an address belongs to, or ""."""
     named = [system for system, pattern in _ADDRESSES.items() if re.search(pattern, address)]

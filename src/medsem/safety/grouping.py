@@ -1,0 +1,51 @@
+"""Counting drugs or reactions by a system's codes, at one of its levels."""
+
+import sqlite3
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+from medsem.errors import InputError
+from medsem.thesaurus.store.built_in import BUILT_IN, find_system
+from medsem.thesaurus.store.systems import Node, System
+from medsem.thesaurus.systems import user_system
+
+
+class Grouping:
+    """From "meddra", "meddra:soc" or "atc:3". A level is the release's name for one, or a depth from the top."""
+
+    def __init__(self, choice: str, imported: Mapping[str, System], index: sqlite3.Connection) -> None:
+        name, _, level = choice.partition(":")
+        self.system, self._level = user_system(name), level.strip().lower()
+        self._release = find_system(self.system, imported)
+        self.groups = cache(self._groups)
+        levels = self._release.summary.levels
+        if (
+            self._level
+            and self._level not in levels
+            and not (self._level.isdecimal() and int(self._level) and not any(map(str.isdecimal, levels)))
+        ):
+            choices = [*levels, *["a depth from 1"] * (not any(map(str.isdecimal, levels)))]
+            raise InputError(f'{self.system} has no level "{level}". Choose {", ".join(choices)}.')
+        versions = [version for (version,) in index.execute("SELECT DISTINCT thesaurus FROM reviews")]
+        if self.system not in BUILT_IN and not all(f" {self.system}=" in version for version in versions):
+            raise InputError(
+                f"The index has reviews that were coded before {self.system} was imported. "
+                "Recode them with `medsem index --into INDEX`."
+            )
+
+    def _groups(self, code: str) -> Sequence[Node]:
+        """A code that stands above the level, or outside the release, is a group of its own."""
+        node = self._release.current(code) or Node(code, code)
+        if not self._level:
+            return [node]
+        line = [node.code, *self._release.ancestors(node.code)]
+        if self._level in self._release.summary.levels:
+            found = [own for own in map(self._release.node, line) if own and own.level == self._level]
+            primary = {
+                one.target for own in line for one in self._release.references(own) if one.closeness == "primary"
+            }
+            return [own for own in found if own.code in primary] or found or [node]
+        reached = [own for own in line if not self._release.parents(own)]
+        for _ in range(min(int(self._level) - 1, len(line))):
+            reached = [own for own in line if not set(reached).isdisjoint(self._release.parents(own))]
+        return list(filter(None, map(self._release.node, reached))) or [node]

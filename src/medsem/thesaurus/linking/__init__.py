@@ -1,0 +1,1 @@
+"""Terms to codes in any system."""

@@ -1,0 +1,1 @@
+"""The store of imported thesauri: one SQLite file."""

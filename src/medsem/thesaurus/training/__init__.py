@@ -1,0 +1,1 @@
+"""Training a linker. Needs the train extra."""
