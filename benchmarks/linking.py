@@ -22,11 +22,9 @@ from medsem.reviews.coding import MIN_SCORE
 from medsem.thesaurus.concepts import starter_thesaurus
 from medsem.thesaurus.keys import words_of
 from medsem.thesaurus.sheets import Example
+from medsem.thesaurus.store.systems import latin_code
 from recipes import linker_data as sources
 from recipes.linker_model import base_model
-
-# The annotators typed some codes with Russian letters.
-_LATIN = str.maketrans("АВСЕНМРХ", "ABCEHMPX")
 
 
 def saved(path: Path, rows: Iterable[Sequence[str]], header: Sequence[str] = ("term", "code")) -> Path:
@@ -81,7 +79,7 @@ def drugs(data: Path) -> None:
     """Each row of the annotators' table that has a code down to level 3. Any of a row's codes is right."""
     table = sources.sheet(data / "reviews/rdrs/drug_names.xls")
     rows = [
-        (str(mention), str(brand), re.findall(r"[A-Z]\d\d[A-Z]", str(atc).translate(_LATIN)))
+        (str(mention), str(brand), re.findall(r"[A-Z]\d\d[A-Z]", latin_code(str(atc))))
         for mention, brand, atc, *_ in table
     ]
     rows = [row for row in rows if row[2]]

@@ -13,10 +13,12 @@ from pathlib import Path
 from python_calamine import CalamineWorkbook
 
 from medsem.formats.corpora import read_corpus
+from medsem.grammar.words import analyze
 from medsem.records import DISEASE, DURATION, INDICATION, NOTE, REACTION, SOURCE, text_hash
 from medsem.thesaurus.concepts import starter_thesaurus
 from medsem.thesaurus.facts import Entry, Term
 from medsem.thesaurus.keys import words_of
+from medsem.thesaurus.linking.model import NOTHING
 from medsem.thesaurus.releases import read_release
 from medsem.thesaurus.sheets import Example, read_mappings
 from medsem.thesaurus.store.built_in import BUILT_IN
@@ -41,12 +43,8 @@ def sheet(path: Path, name: str | None = None) -> list[list[object]]:
 
 def own_terms() -> list[Example]:
     """The vocabulary's findings, and the model-written wordings of them."""
-    lines = (
-        line.split("\t") for file in sorted(WORDINGS.glob("*.tsv")) for line in file.read_text("utf-8").splitlines()
-    )
-    wordings = [(phrase, code) for code, phrases in lines for phrase in phrases.split("|")]
     terms = [(term, concept.code) for concept in starter_thesaurus().of_kind("finding") for term in concept.terms]
-    return [Example(*pair, is_real=False) for pair in terms + wordings]
+    return [Example(*pair, is_real=False) for pair in terms + _wordings(WORDINGS)]
 
 
 def own_phrases(data: Path) -> list[Example]:
@@ -60,6 +58,43 @@ def no_findings(data: Path) -> list[Example]:
     """Forms, routes, advisers and verdicts, from which calibration learns what no code looks like."""
     phrases = _mentions(data, ("Drugform", "Route", "MedMaker", SOURCE, NOTE, DURATION))
     return [Example(phrase) for phrase in random.Random(0).sample([own for own in phrases if own.count(" ") < 4], 500)]
+
+
+def plain_words(data: Path) -> list[Example]:
+    """Everyday words that are in no medical phrase, and drugs' names: the encoder learns that they are no findings."""
+    reviews = data / "reviews"
+    corpora = (
+        texts.rumedner(reviews, "train"),
+        texts.review_sentences(reviews),
+        texts.reaction_tweets(reviews),
+        texts.webmd(reviews),
+    )
+    counts = Counter(
+        word
+        for corpus in corpora
+        for text in corpus
+        for word in words_of(text.text)
+        if word.isalpha() and len(word) > 3
+    )
+    terms = [term for concept in starter_thesaurus().of_kind("finding") for term in concept.terms]
+    terms += [one.term for one in (*icd10_terms(data), *hpo_terms(data), *ruccod(data, "train"))]
+    terms += [one.term for one in (*own_terms(), *own_phrases(data), *rdrs(data)) if one.term.count(" ") < 2]
+    medical = {lemma for word in {word for term in terms for word in words_of(term)} for lemma in analyze(word).lemmas}
+    words = [word for word, count in counts.items() if count > 1]
+    words += random.Random(0).sample(
+        [name for pair in ingredient_names(data) if not is_held_out(pair[1]) for name in pair], 1500
+    )
+    return [Example(word, NOTHING, is_real=False) for word in words if medical.isdisjoint(analyze(word).lemmas)]
+
+
+def clinical_wordings() -> list[Example]:
+    """Model-written, as Russian doctors write diagnoses."""
+    return [Example(*pair, is_real=False) for pair in _wordings(WORDINGS.with_name("diagnoses"))]
+
+
+def _wordings(folder: Path) -> list[tuple[str, str]]:
+    lines = (line.split("\t") for file in sorted(folder.glob("*.tsv")) for line in file.read_text("utf-8").splitlines())
+    return [(phrase, code) for code, phrases in lines for phrase in phrases.split("|")]
 
 
 @cache

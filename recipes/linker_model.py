@@ -117,7 +117,7 @@ def fit_words(network: Network, words: Sequence[str], loss, rate: float) -> None
 
 
 def synonyms(data: Path) -> list[list[str]]:
-    thesauri = (sources.own_terms(), sources.icd10_terms(data), sources.hpo_terms(data))
+    thesauri = (sources.own_terms(), sources.icd10_terms(data) + sources.clinical_wordings(), sources.hpo_terms(data))
     return [group for own in thesauri for group in sources.grouped(own)] + sources.abbreviations(data)
 
 
@@ -172,13 +172,18 @@ def main(data: Path, work: Path) -> None:
         ("medsem's vocabulary and wordings", OWN_SYSTEM, sources.own_terms()),
         ("Phrases of training reviews, model-labelled", OWN_SYSTEM, sources.own_phrases(data)),
         ("ICD-10's names", "icd10", sources.icd10_terms(data)),
+        ("Wordings of diagnoses, model-written", "icd10", sources.clinical_wordings()),
         ("RuCCoD train", "icd10", sources.ruccod(data, "train")),
         ("RDRS", "meddra", sources.rdrs(data)),
         ("PsyTAR", "snomed", psytar),
         ("RuDReC, RuMedNER's training reviews", "umls", sources.rudrec(data, "train", ("ADR", "DI", "Finding"))),
         *(("The first two, by their concepts' codes", system, mapped(own, system)) for system in _MAPPED),
     ]
-    examples = {system: sources.no_findings(data) for system in (OWN_SYSTEM, *_MAPPED)}
+    plain = sources.plain_words(data)
+    examples = {
+        system: sources.no_findings(data) + plain[:: 1 if system == OWN_SYSTEM else 4]
+        for system in (OWN_SYSTEM, *_MAPPED)
+    }
     for _, system, own in parts:
         examples[system] += own
     start = load_linker(open_model(base_model(data, work), TASK))

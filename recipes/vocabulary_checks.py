@@ -16,14 +16,18 @@ from pathlib import Path
 
 from medsem.grammar.tokens import tokenize
 from medsem.thesaurus.cells import matches_in_cell
-from medsem.thesaurus.concepts import STARTER, Concept, rows_of, starter_thesaurus
+from medsem.thesaurus.concepts import STARTER, Concept, Match, rows_of, starter_thesaurus
 from medsem.thesaurus.drugs import DrugMatcher, name_key
-from medsem.thesaurus.facts import Reference
+from medsem.thesaurus.facts import Reference, Term
 from medsem.thesaurus.releases import read_release
 from recipes import linker_data as sources
 
 DRUGS = starter_thesaurus().of_kind("drug")
 MATCHER = DrugMatcher(DRUGS, look_alikes=())
+WHO_ATC = "thesauri/atc/WHO ATC-DDD 2026-04-25.csv"
+SALT = re.compile(
+    r"(mono|di)?(sodium|potassium|calcium|magnesium)|\w*(ate|chloride|bromide|iodide|oxide)|acid|preparations|products|натрия|калия|кальция|магния"
+)
 
 
 def concepts_in(name: str) -> set[Concept]:
@@ -35,11 +39,23 @@ def look_alikes(data: Path, word_list: Path) -> set[str]:
     words = {word for word in word_list.read_text("utf-8").split() if word.isalpha() and word.islower()}
     generic = {term for drug in DRUGS for term in drug.terms if term not in drug.brands}
     found = {word for word in words - generic if concepts_in(word)}
-    for pair in sources.ingredient_names(data):
-        matches = [(name, match) for name in pair if name.isalpha() for match in MATCHER.find(tokenize(name))]
-        meant = {match.concept for _, match in matches if match.score == 1}
-        found |= {name for name, match in matches if match.concept not in meant}
-    return found
+    matcher = DrugMatcher(DRUGS, frozenset(found))
+    who = [
+        (fact.text.lower(),)
+        for fact in read_release(data / WHO_ATC).facts
+        if isinstance(fact, Term) and len(fact.code) == 7
+    ]
+    for names in (*sources.ingredient_names(data), *who):
+        plain = [name for name in names if re.fullmatch(r"[^\W\d]+( [^\W\d]+){0,2}", name)]
+        matches = [(name, match) for name in plain for match in matcher.find(tokenize(name))]
+        meant = {match.concept for name, match in matches if match.score == 1 and _is_whole(name, match)}
+        found |= {name for name, match in matches if match.concept not in meant and (" " in name or match.score < 1)}
+    return {name for name in found if not re.search(r" (and|и|combinations) ?", name)}
+
+
+def _is_whole(name: str, match: Match) -> bool:
+    """A salt is its ingredient."""
+    return all(map(SALT.fullmatch, (name[: match.start] + name[match.end :]).split()))
 
 
 def table_rows(data: Path) -> Iterator[tuple[str, str, str, str]]:

@@ -147,13 +147,13 @@ class Drug:
     """A drug that a review is about, with the positions of the reactions and complaints that belong to it.
 
     Reviews are counted by `key`: the concept's code or, for a name that the vocabulary lacks, its stem after a "?".
-    `codes` are those of the name as `written`, since a brand may have codes that its ingredient has not.
+    `codes` are those of its names as `written`, since a brand may have codes that its ingredient has not.
     """
 
     key: str
     name: str
     findings: tuple[int, ...] = ()
-    written: str = ""
+    written: tuple[str, ...] = ()
     codes: tuple[Code, ...] = ()
 
     @property

@@ -22,6 +22,7 @@ pytestmark = pytest.mark.usefixtures("store")
         ("тошнило", "umls", "C0027497"),
         ("нурофеном", "atc", "M01AE01"),
         ("Тобрекс", "atc", "S01AA12"),
+        ("нимида", "medsem", "nimesulide"),
         ("Кандид", "medsem", "clotrimazole"),
         ("парацетамол + ибупрофен", "medsem", "ibuprofen-paracetamol"),
         ("аллергия на пенициллин", "medsem", "drug-allergy"),
@@ -77,6 +78,36 @@ def test_a_misspelt_drug_is_marked_approximate(term, code):
 def test_a_name_never_becomes_a_similar_one(load, listed, other):
     load("list", ("A", listed), ("B", "something else"))
     assert medsem.link(other, system="list", min_score=0.05)[0].codes == ()
+
+
+@pytest.mark.parametrize(
+    "term",
+    [
+        *("тошноты не было", "никакой тошноты", "без тошноты и рвоты", "didn't have nausea", "no nausea or vomiting"),
+        *("давление в норме", "нормальный сон", "мама", "table"),
+    ],
+)
+def test_a_denial_a_normal_state_or_an_everyday_word_is_no_finding(term):
+    assert medsem.link(term)[0].codes == ()
+
+
+@pytest.mark.parametrize(
+    ("term", "opposite"),
+    [("thrombocytosis", "D69.6"), ("нейтрофилия", "D70"), ("гипопролактинемия", "E22.1"), ("гипернатриемия", "E87.1")],
+)
+def test_a_finding_never_becomes_its_opposite(term, opposite):
+    assert opposite not in [code.code for code in medsem.link(term)[0].codes]
+
+
+@pytest.mark.parametrize("term", ["интерферон бета", "тенофовир алафенамид", "tetanus immunoglobulin", "betaine"])
+def test_a_drug_whose_name_holds_anothers_is_not_that_one(term):
+    assert codes(term, "atc") == []
+
+
+def test_a_brand_list_takes_doses_and_short_names_and_no_other_brand(load):
+    load("brands", ("1", "Нурофен"), ("1", "ибупрофен"), ("2", "МИГ"), ("3", "Разо"), ("4", "Хренофен"))
+    terms = ("Нурофен таблетки 200 мг", "Миг", "Хренофен капсулы №20", "Адвил", "раз")
+    assert [codes(term, "brands") for term in terms] == [["1"], ["2"], ["4"], [], []]
 
 
 def test_abbreviations_keep_their_capitals(load):

@@ -44,9 +44,10 @@ def test_recoding_gives_what_a_new_index_would_without_tagging(demo, load, tmp_p
     assert findings(old) == findings(tmp_path / "new") != findings(demo.index)
     assert medsem.index(into=old).recoded == 0
     medsem.thesaurus.remove("toy")
-    assert (
-        medsem.index(demo.index.with_name("invented-reviews.csv"), into=old, workers=1).recoded == demo.account.reviews
-    )
+    with pytest.raises(medsem.InputError, match="has codes of toy"):
+        medsem.index(demo.index.with_name("invented-reviews.csv"), into=old)
+    assert {s.reaction_key for s in medsem.signals(old, reactions_by="toy")} == {"X1", "X3", "H"}
+    assert medsem.index(into=old, workers=1).recoded == demo.account.reviews
     assert findings(old) == findings(demo.index)
 
 
@@ -65,6 +66,7 @@ def test_a_successor_finds_the_old_records_and_a_dropped_code_is_flagged(index, 
     for _ in ("as it was coded", "recoded"):
         assert [hit.id for hit in medsem.search(tmp_path / "index", "concept:X2")] == ["1", "2"]
         assert [hit.id for hit in medsem.search(tmp_path / "index", "concept:x3")] == ["2", "5"]
+        assert len(medsem.search(tmp_path / "index", "concept:toy:X1")) == 2
         retired = {s.reaction_key: s.retired for s in medsem.signals(tmp_path / "index", reactions_by="toy")}
         assert retired == {"X2": (), "X3": ("X3",), "H": ()}
         medsem.index(into=tmp_path / "index")
@@ -73,10 +75,27 @@ def test_a_successor_finds_the_old_records_and_a_dropped_code_is_flagged(index, 
 @pytest.mark.usefixtures("store")
 def test_search_by_a_code_goes_down_the_hierarchy(index, tmp_path):
     index()
-    [hit] = medsem.search(tmp_path / "index", "concept:M01A concept:R11 появилась")
+    [hit] = medsem.search(tmp_path / "index", "concept:М01А concept:icd10:r11 появилась")
     assert [hit.text[start:end] for start, end in hit.spans] == ["Появилась", "тошнота", "рвота"]
     with pytest.raises(medsem.InputError, match="medsem link"):
         medsem.search(tmp_path / "index", "concept:nope")
+    with pytest.raises(medsem.InputError, match="concept:atc:R06 or concept:icd10:R06"):
+        medsem.search(tmp_path / "index", "concept:R06")
+
+
+def test_a_reaction_is_not_held_against_another_brand_of_the_ingredient(load, tmp_path):
+    load("brands", ("Z", "Зодак"), ("C", "Цетрин"))
+    rows = [
+        ("1", "Зодак", "Перешла с зодака на цетрин, от цетрина появилась сыпь."),
+        ("2", "Зодак; Цетрин", "От них появилась сонливость."),
+        ("3", "Зодак капли 20 мл", "От него тошнило."),
+    ]
+    medsem.index(save_csv(tmp_path / "a.csv", rows, ("id", "drug", "text")), into=tmp_path / "index")
+    assert set(cells(tmp_path / "index", drugs_by="brands")) == {
+        ("Z", "somnolence"),
+        ("C", "somnolence"),
+        ("Z", "nausea"),
+    }
 
 
 def test_signals_by_system_and_level_count_each_review_once(index, load, tmp_path):

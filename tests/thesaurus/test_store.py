@@ -83,6 +83,12 @@ def test_a_translation_joins_the_loaded_release(store, tmp_path):
     assert [term["text"] for term in medsem.thesaurus.show("a", "A")["terms"]] == ["ache", "боль"]
 
 
+def test_a_release_that_states_no_language_is_no_translation(store, tmp_path):
+    for header, rows in (("name_ru", [("A", "Зодак"), ("B", "Хренофен")]), ("name", [("A", "Цетрин")])):
+        summary = medsem.thesaurus.import_release(save_csv(tmp_path / "a.csv", rows, ("code", header)), store=store)
+    assert (summary.retired, codes("Зодак", "a")) == (1, [])
+
+
 def test_a_cycle_and_a_missing_parent_do_no_harm(load):
     with pytest.warns(medsem.InputWarning, match="1 parents, such as Z"):
         load("toy", ("A", "one", "B"), ("B", "other", "A|Z"))

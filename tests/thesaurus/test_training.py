@@ -59,6 +59,13 @@ def test_a_release_adds_its_names_and_its_other_codes(model, load):
     assert [code.name for one in linked for code in one.codes] == ["Верх", "Кожная сыпь"]
 
 
+def test_a_few_corrections_overrule_the_vocabulary_and_leave_the_rest(tmp_path):
+    sheet = save_csv(tmp_path / "a.csv", [("головная боль", "g44.2"), ("мигрень", "-")], ("term", "code"))
+    model = medsem.thesaurus.train(sheet, system="icd10", output=tmp_path / "model", seed=1)
+    terms = ("Головная боль", "мигрень", "кашель")
+    assert [codes(term, "icd10", model=model) for term in terms] == [["G44.2"], [], ["R05"]]
+
+
 def test_a_fold_learns_nothing_from_its_own_rows(tmp_path):
     """Each code is in one fold only, so a leak would be the only way to get it right."""
     sheet = save_csv(tmp_path / "a.csv", [(*row, row[1]) for row in ROWS], ("term", "code", "fold"))

@@ -115,7 +115,7 @@ def remove(system: SystemName, store: Store = None, as_json: AsJson = False) -> 
     if as_json:
         printing.json_lines([{"removed": system}])
     else:
-        print(printing.plain(f"Removed {system}. An index loses its codes when it is next recoded."))
+        print(printing.plain(f"Removed {system}. An index loses its codes with: medsem index --into INDEX"))
 
 
 @app.command(epilog="Example: medsem thesaurus train mappings.xlsx --system meddra --output my-linker")

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from medsem.errors import InputError
 from medsem.formats.database import transaction
 from medsem.grammar.text import read_text
 from medsem.indexing import writer
@@ -17,6 +18,7 @@ from medsem.reviews.annotator import load_annotator
 from medsem.reviews.streams import batches_of, workers_for
 from medsem.reviews.systems import with_added_systems
 from medsem.thesaurus.linking.linker import Coding
+from medsem.thesaurus.store.systems import systems_of
 
 
 class _Stored(NamedTuple):
@@ -46,6 +48,16 @@ def recode(
         if progress:
             progress(done, len(stale))
     return done
+
+
+def check_nothing_is_lost(database: sqlite3.Connection, coding: Coding) -> None:
+    """Adding reviews must not take from the others the codes of a system that this run was not given."""
+    versions = database.execute("SELECT DISTINCT thesaurus FROM reviews")
+    if missing := {system for (version,) in versions for system in systems_of(version)} - systems_of(coding.version):
+        raise InputError(
+            f"The index has codes of {', '.join(sorted(missing))}, which this run lacks. Give the same --store "
+            "and --linker as before, or drop those codes first with `medsem index --into INDEX`."
+        )
 
 
 def _stored(database: sqlite3.Connection, review: int) -> Iterator[_Stored]:

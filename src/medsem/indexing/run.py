@@ -13,7 +13,7 @@ from medsem.grammar import tokens
 from medsem.grammar.text import read_text
 from medsem.indexing import store, writer
 from medsem.indexing.account import Account, SourceAccount, count_reviews, source_names
-from medsem.indexing.recoding import recode
+from medsem.indexing.recoding import check_nothing_is_lost, recode
 from medsem.indexing.search import searchable_lemmas
 from medsem.models.folder import ModelFolder
 from medsem.parallel import ordered_map
@@ -54,6 +54,8 @@ def run_index(
     annotating = workers_for(total, workers)
     model.verify()
     with store.writing(path) as database:
+        if sources:
+            check_nothing_is_lost(database, coding)
         with transaction(database):
             writer.save_concepts(database, thesaurus.concepts.values())
             writer.save_labels(database, model.version, annotating_labels(model))

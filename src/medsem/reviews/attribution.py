@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from medsem.grammar.text import Text
-from medsem.records import DISEASE, INDICATION, REACTION, Drug, Mention
+from medsem.records import BRAND, DISEASE, INDICATION, REACTION, Drug, Mention
 from medsem.reviews.names import Name, Names
 from medsem.reviews.ownership import Owners
 
@@ -18,7 +18,14 @@ def attribute(
     serious = {name.drug.key for name in names.serious}
     taken = [name for name in names.serious if name.is_taken or name.drug.key == names.main]
     owning = [name for own in owners.values() for name in own if name.drug.key in serious]
+    brands = {mention.spans for mention in mentions if mention.label == BRAND}
     about = {name.drug.key: name.drug for name in (*taken, *owning)}
+    # A drug goes by its brand, where the review has one.
+    about |= {
+        name.drug.key: name.drug
+        for name in names.serious
+        if name.drug.key in about and mentions[name.number].spans in brands
+    }
     keys = {number: {name.drug.key for name in own} for number, own in owners.items()}
     return tuple(replace(drug, findings=tuple(n for n in keys if key in keys[n])) for key, drug in about.items())
 

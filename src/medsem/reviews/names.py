@@ -117,7 +117,7 @@ def _name(text: Text, number: int, mention: Mention) -> Name:
         place.start,
         place.stop,
         text.sentence_number(place.start),
-        Drug(own.code, own.name, (), mention.text, mention.codes) if own else uncoded_drug(mention.text),
+        Drug(own.code, own.name, (), (mention.text,), mention.codes) if own else uncoded_drug(mention.text),
         is_taken,
         is_blamed,
         is_in_passing=text.has_lemma(before, _IN_PASSING) and not text.has_lemma(nearest[-1:], _TAKING),

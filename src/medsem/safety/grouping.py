@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 from medsem.errors import InputError
-from medsem.thesaurus.store.built_in import BUILT_IN, find_system
-from medsem.thesaurus.store.systems import Node, System
+from medsem.thesaurus.store.built_in import BUILT_IN, empty_system, find_system
+from medsem.thesaurus.store.systems import Node, System, systems_of
 from medsem.thesaurus.systems import user_system
 
 
@@ -16,7 +16,13 @@ class Grouping:
     def __init__(self, choice: str, imported: Mapping[str, System], index: sqlite3.Connection) -> None:
         name, _, level = choice.partition(":")
         self.system, self._level = user_system(name), level.strip().lower()
-        self._release = find_system(self.system, imported)
+        versions = [version for (version,) in index.execute("SELECT DISTINCT thesaurus FROM reviews")]
+        is_coded = [self.system in systems_of(version) for version in versions]
+        # Of a system that was only trained, or is in another store, the index has the bare codes.
+        is_bare = any(is_coded) and self.system not in (*imported, *BUILT_IN)
+        if is_bare and self._level:
+            raise InputError(f"The levels of {self.system} are not known. Import its release, or leave the level out.")
+        self._release = empty_system(self.system) if is_bare else find_system(self.system, imported)
         self.groups = cache(self._groups)
         levels = self._release.summary.levels
         if (
@@ -26,8 +32,7 @@ class Grouping:
         ):
             choices = [*levels, *["a depth from 1"] * (not any(map(str.isdecimal, levels)))]
             raise InputError(f'{self.system} has no level "{level}". Choose {", ".join(choices)}.')
-        versions = [version for (version,) in index.execute("SELECT DISTINCT thesaurus FROM reviews")]
-        if self.system not in BUILT_IN and not all(f" {self.system}=" in version for version in versions):
+        if self.system not in BUILT_IN and not all(is_coded):
             raise InputError(
                 f"The index has reviews that were coded before {self.system} was imported. "
                 "Recode them with `medsem index --into INDEX`."

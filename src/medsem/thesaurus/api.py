@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,7 +13,8 @@ from medsem.thesaurus.systems import user_system
 
 if TYPE_CHECKING:
     from medsem.records import AnyPath, Code, Progress
-    from medsem.thesaurus.store.systems import Summary
+    from medsem.thesaurus.sheets import Example
+    from medsem.thesaurus.store.systems import Summary, System
 
 MIN_SCORE = 0.4
 _BATCH = 1000
@@ -183,10 +184,10 @@ def train(
 
     system, chosen = user_system(system), Settings(**settings)
     check_replaceable(Path(output), TASK)
-    examples = read_mappings(Path(mappings), term_column, code_column)
     if test:
         read_mappings(Path(test), term_column, code_column)
     with imported_systems(store_path(store)) as imported:
+        examples = _mappings(Path(mappings), term_column, code_column, system, imported)
         trained = train_on(load_linker(open_model(model, TASK)), system, imported.get(system), examples, chosen)
     folder = save_linker(trained, Path(output), chosen._asdict())
     columns = {"term_column": term_column, "code_column": code_column}
@@ -212,10 +213,10 @@ def evaluate(
     from medsem.thesaurus.evaluation import accuracy, judge, scores
     from medsem.thesaurus.linking.linker import choose_coding, open_linker
     from medsem.thesaurus.linking.model import load_linker
-    from medsem.thesaurus.sheets import read_mappings
 
-    system, examples = user_system(system), read_mappings(Path(mappings), term_column, code_column)
+    system = user_system(system)
     with open_linker(coding := choose_coding(model, store)) as linker:
+        examples = _mappings(Path(mappings), term_column, code_column, system, linker.imported)
         if folds is None:
             if settings:
                 raise InputError(f"{', '.join(settings)} would change nothing without --folds. Add it.")
@@ -229,3 +230,15 @@ def evaluate(
         )
     by_fold = [accuracy([one for one in own if one.has_code]) for own in verdicts]
     return {"system": system, **scores([one for own in verdicts for one in own], min_score), "folds": by_fold}
+
+
+def _mappings(
+    path: Path, term_column: str | None, code_column: str | None, system: str, imported: Mapping[str, System]
+) -> list[Example]:
+    from medsem.thesaurus.sheets import read_mappings, with_known_codes
+    from medsem.thesaurus.store.built_in import BUILT_IN, find_system
+
+    if not system:
+        raise InputError("--system has no letters. Give the name of the codes' system, such as meddra.")
+    release = find_system(system, imported) if system in (*imported, *BUILT_IN) else None
+    return with_known_codes(read_mappings(path, term_column, code_column), release, path)

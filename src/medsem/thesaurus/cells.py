@@ -25,10 +25,12 @@ def drugs_in_cell(matcher: DrugMatcher, cell: str) -> list[Drug]:
     """A brand with its ingredients in brackets is one drug, "a + b" one combination, and "a; b" two drugs."""
     drugs: dict[str, Drug] = {}
     for part in _parts(cell):
-        for found in _drugs_in(matcher, part):
+        for found in (named := _drugs_in(matcher, part)):
+            # A brand that the vocabulary lacks may stand beside its ingredient, so one drug keeps all the words.
+            name = part if len(named) == 1 or isinstance(found, str) else part[found.start : found.end]
             drug = uncoded_drug(found) if isinstance(found, str) else Drug(found.concept.code, found.concept.name)
-            codes = () if isinstance(found, str) else found.codes
-            drugs.setdefault(drug.key, replace(drug, written=_BRACKETS.sub(" ", part).strip(), codes=codes))
+            drug = drugs.get(drug.key, replace(drug, written=(), codes=() if isinstance(found, str) else found.codes))
+            drugs[drug.key] = replace(drug, written=(*drug.written, name))
     return list(drugs.values())
 
 
@@ -38,7 +40,11 @@ def matches_in_cell(matcher: DrugMatcher, cell: str) -> list[Match]:
 
 def uncoded_drug(name: str) -> Drug:
     shown = " ".join(normalize(word) for word in name.split()).strip("\"'«»“” ")
-    return Drug("?" + name_key(name), shown, written=name)
+    return Drug("?" + name_key(name), shown, written=(name,))
+
+
+def without_packaging(name: str) -> str:
+    return _PACKAGING.sub(" ", _BRACKETS.sub(" ", name)).strip()
 
 
 def _parts(cell: str) -> list[str]:
@@ -47,7 +53,7 @@ def _parts(cell: str) -> list[str]:
 
 def _drugs_in(matcher: DrugMatcher, part: str) -> Sequence[Match | str]:
     """A drug that the vocabulary lacks is given as its name."""
-    outside = _BRACKETS.sub(" ", part)
+    outside = _BRACKETS.sub(lambda aside: " " * len(aside[0]), part)
     for name in dict.fromkeys((outside, part)):
         matches = list(matcher.find(tokenize(name)))
         concepts = list(dict.fromkeys(match.concept for match in matches))
@@ -58,7 +64,7 @@ def _drugs_in(matcher: DrugMatcher, part: str) -> Sequence[Match | str]:
             return [" + ".join(sorted({*(concept.name for concept in concepts), *unknown}))]
         if concepts:
             return [next(match for match in matches if match.concept is concept) for concept in concepts]
-    name = _PACKAGING.sub(" ", outside)
+    name = without_packaging(part)
     return [name] if name_key(name) and name.strip().lower() not in _NO_DRUG else []
 
 

@@ -66,7 +66,7 @@ class Match(NamedTuple):
 
 @dataclass(frozen=True)
 class Thesaurus:
-    """`look_alikes` are English words and other drugs that are spelt or sound like one of these drugs."""
+    """`look_alikes` are English words and other drugs that sound like one of these drugs, or hold its name."""
 
     concepts: Mapping[str, Concept]
     look_alikes: frozenset[str]
@@ -93,7 +93,7 @@ def starter_thesaurus() -> Thesaurus:
     ]
     look_alikes = (STARTER / "look-alikes.txt").read_text("utf-8")
     version = text_hash("".join([*drugs, *findings, look_alikes]))[:12]
-    return Thesaurus({concept.code: concept for concept in concepts}, frozenset(look_alikes.split()), version)
+    return Thesaurus({concept.code: concept for concept in concepts}, frozenset(look_alikes.splitlines()), version)
 
 
 def rows_of(table: str) -> Iterator[dict[str, str]]:

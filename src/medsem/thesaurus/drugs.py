@@ -30,7 +30,7 @@ _SURELY_A_NAME = 7
 # "Vitamin I" is no misspelling of vitamin E.
 _SHORTEST_PART = 5
 # After a brand these mean another composition: "Энап Н" is not "Энап".
-OTHER_PRODUCT = re.compile(r"плюс|plus|[нh][дл]?\d*|hct|ам|комби|combi|комплекс|гента|дуо|duo|d|dm|pm")
+OTHER_PRODUCT = re.compile(r"плюс|plus|[нh][дл]?\d*|hct|ам|комби|combi|комплекс|гента|дуо|duo|[dд]|dm|pm")
 # Before these stands an ingredient's formal name, which is not to be mended into another.
 _CHEMICAL = re.compile(r"кислот\w+|натри[йя]|кали[йя]|кальци[йя]|acid|sodium|potassium|calcium")
 
@@ -60,6 +60,9 @@ class DrugMatcher:
                     self._first_words.add(sound(base(parts[0])))
                 for stem in _bases(parts):
                     self._bases[stem].append(product)
+        others = [[part.text for part in _parts(tokenize(name))] for name in look_alikes if " " in name]
+        self._other_drugs = {stem for parts in others for stem in _bases(parts)}
+        self._first_words |= {sound(base(parts[0])) for parts in others}
         self._sounds: _Names = defaultdict(list)
         for stem, products in self._bases.items():
             self._sounds[sound(stem)] += products
@@ -91,6 +94,8 @@ class DrugMatcher:
             run = run[:2]
         for length in range(len(run), 0, -1):
             words = [part.text for part in run[:length] if part.text not in _JOINS]
+            if len(words) > 1 and _bases(words)[0] in self._other_drugs:
+                return length, None
             if _JOINS.isdisjoint((run[0].text, run[length - 1].text)) and (found := self._look_up(words)):
                 if length < len(parts) and OTHER_PRODUCT.fullmatch(parts[length].text):
                     return length + 1, None

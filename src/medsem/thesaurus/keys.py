@@ -30,12 +30,20 @@ def stored_keys(term: str) -> set[int]:
     return {written_key(words), _stems_key([_stem(word) for word in words]), *sound_keys(words)} if words else set()
 
 
+def phrase_key(term: str) -> int:
+    return key_of(term.strip()) if is_abbreviation(term.strip()) else written_key(words_of(term))
+
+
 def written_key(words: Sequence[str]) -> int:
     return key_of(" ".join(words))
 
 
 def lemma_keys(words: Sequence[str]) -> Iterator[int]:
     """Only a query is lemmatised: a stored term is merely stemmed, which lets millions be imported in minutes."""
+    # "Раз" has the stem of the brand Разо, but is no form of it.
+    if len(words) == 1 and (word := analyze(words[0])).known:
+        yield from (written_key([lemma]) for lemma in word.lemmas)
+        return
     stems = [dict.fromkeys(map(_stem, (word, *analyze(word).lemmas[:2]))) for word in words]
     yield from map(_stems_key, islice(product(*stems), _MOST_READINGS))
 

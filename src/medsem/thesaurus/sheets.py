@@ -13,6 +13,7 @@ from medsem.formats.rows import Table
 from medsem.formats.tables import read_tables
 from medsem.records import AnyPath, Code
 from medsem.thesaurus.releases.tabular import columns_seen, filled_rows, plain
+from medsem.thesaurus.store.systems import System
 
 _HEADERS = {
     "term": "terms?|mention|phrase|verbatim( term)?|text|термин|фраза|упоминание|текст"
@@ -52,6 +53,25 @@ def read_mappings(path: Path, term_column: str | None, code_column: str | None) 
         )
         warnings.warn(message, InputWarning, stacklevel=2)
     return [row._replace(code="") if row.code.lower() in _NO_CODE else row for row in kept]
+
+
+def with_known_codes(examples: Sequence[Example], system: System | None, path: Path) -> list[Example]:
+    """Codes as the system spells them. One that it lacks would pass for the linker's error, so it is named."""
+    if shortened := next((one for one in examples if re.fullmatch(r"\d[.,]\d*E\+\d+", one.code)), None):
+        raise InputError(
+            f'{path}, row {shortened.row}: a spreadsheet has shortened the code "{shortened.code}". '
+            "Export the column as text."
+        )
+    if not system:
+        return list(examples)
+    nodes = {code: system.find(code) for code in {one.code for one in examples if one.code}}
+    if unknown := [one for one in examples if one.code and not nodes[one.code]]:
+        name, first = system.summary.system, unknown[0]
+        message = (
+            f'{path}: {len(unknown)} rows have a code that {name} lacks, such as "{first.code}" in row {first.row}.'
+        )
+        warnings.warn(message, InputWarning, stacklevel=3)
+    return [one._replace(code=node.code) if (node := nodes.get(one.code)) else one for one in examples]
 
 
 def check_output(output: Path, source: AnyPath | None) -> None:

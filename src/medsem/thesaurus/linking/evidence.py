@@ -32,7 +32,9 @@ class Evidence(NamedTuple):
         return round(1 / (1 + math.exp(-odds)), 2)
 
 
-def weigh(neighbours: Sequence[Neighbour], hints: Mapping[str, float], votes: Mapping[str, int]) -> Evidence | None:
+def weigh(
+    neighbours: Sequence[Neighbour], hints: Mapping[str, float], votes: Mapping[str, int], obey_votes: bool
+) -> Evidence | None:
     """`hints` are the codes of the phrase's own concepts, with scores, and `votes` those that training gave it."""
     if not neighbours:
         return None
@@ -47,6 +49,6 @@ def weigh(neighbours: Sequence[Neighbour], hints: Mapping[str, float], votes: Ma
         )
         for code, one in nearest.items()
     }
-    best = nearest[max(sorted(odds), key=odds.__getitem__)]
+    best = nearest[max(sorted(votes if votes and obey_votes else odds), key=odds.__getitem__)]
     share = odds[best.code] / math.fsum(odds.values())
     return Evidence(best.code, best.term, best.similarity, share, hints.get(best.code, 0), best.code in votes)

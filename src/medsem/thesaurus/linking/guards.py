@@ -1,5 +1,6 @@
 """Where nearness of vectors proves nothing: the names of drugs, and the numbers and letters that tell kinds apart."""
 
+import re
 from collections.abc import Callable
 
 from medsem.thesaurus.drugs import OTHER_PRODUCT
@@ -7,6 +8,10 @@ from medsem.thesaurus.encoder import Floats, Words, pieces
 from medsem.thesaurus.spelling import base, in_either_alphabet, is_slip
 
 _SHORTEST_NAME = 4
+_DIRECTIONS = {
+    "up": re.compile("^(гипер|тахи|hyper|tachy)|(цитоз|фили[яиюе]|cytosis|philia)|^(high|raised|elevated|increased)$"),
+    "down": re.compile("^(гипо|бради|hypo|brady)|([оу]пени[яию]|penia)$|^(low|decreased|deficiency)$"),
+}
 _ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4"}
 _LETTER_NAMES = str.maketrans("авсдек", "abcdek")
 
@@ -29,6 +34,14 @@ def may_mean(phrase: Words, term: Words, is_name: Callable[[str], bool]) -> bool
     is_whole = all(any(_is_spelling(word, name) for word in phrase) for name in term)
     extra = [word for word in phrase if not any(_is_spelling(word, name) for name in term)]
     return is_whole and not any(is_name(word) or OTHER_PRODUCT.fullmatch(word) for word in extra)
+
+
+def are_opposite(phrase: Words, name: Words) -> bool:
+    """ "Thrombocytosis" and "thrombocytopenia" are spelt alike, and so lie near each other."""
+    own, other = (
+        {way for way, pattern in _DIRECTIONS.items() if any(map(pattern.search, words))} for words in (phrase, name)
+    )
+    return len(own) == len(other) == 1 and own != other
 
 
 def _is_spelling(word: str, name: str) -> bool:

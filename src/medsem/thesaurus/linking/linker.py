@@ -58,7 +58,11 @@ class Linker:
         if system not in self._targets:
             if system not in self.systems:
                 raise unknown_system(system, self.systems)
-            self._targets[system] = Target(system, self._models.get(system, self._usual), self.imported.get(system))
+            model, release = self._models.get(system, self._usual), self.imported.get(system)
+            has_fallback = model.is_users and system in (OWN_SYSTEM, *MAPPED_SYSTEMS)
+            self._targets[system] = Target(
+                system, model, release, Target(system, self._usual, release) if has_fallback else None
+            )
         return self._targets[system]
 
     def own_codes(self, phrases: Sequence[Phrase], min_score: float) -> list[tuple[Code, ...]]:
@@ -105,12 +109,14 @@ def choose_coding(model: AnyPath = "default", store: AnyPath | None = None) -> C
     with imported_systems(path) as systems:
         stamps = tuple((name, system.summary.stamp) for name, system in systems.items())
         coding = Coding(open_model("default", TASK), open_model(model, TASK), path, stamps)
-        encoders = {name: load_linker(coding.folder_for(name)).encoder for name in systems}
-        missing = [name for name, system in systems.items() if not has_vectors(system, encoders[name].version)]
-    for name in missing:
+        needed = {
+            (name, load_linker(own).encoder) for name in systems for own in (coding.bundled, coding.folder_for(name))
+        }
+        missing = [(name, encoder) for name, encoder in needed if not has_vectors(systems[name], encoder.version)]
+    for name, encoder in missing:
         with writing(path, STORE) as database, transaction(database):
-            if not has_vectors(system := systems_in(database)[name], encoders[name].version):
-                save_vectors(system, encoders[name])
+            if not has_vectors(system := systems_in(database)[name], encoder.version):
+                save_vectors(system, encoder)
     return coding
 
 

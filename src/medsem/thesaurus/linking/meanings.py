@@ -1,15 +1,15 @@
 """Linking by meaning: a phrase's nearest codes and terms in one system, where it is safe to believe them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
 from medsem.records import OWN_SYSTEM
-from medsem.thesaurus.concepts import starter_thesaurus
+from medsem.thesaurus.concepts import icd10_name, starter_thesaurus
 from medsem.thesaurus.encoder import Vectors
-from medsem.thesaurus.keys import words_of, written_key
+from medsem.thesaurus.keys import phrase_key, words_of
 from medsem.thesaurus.linking.evidence import Evidence, weigh
-from medsem.thesaurus.linking.guards import is_drug_name, may_mean
-from medsem.thesaurus.linking.model import LinkerModel
+from medsem.thesaurus.linking.guards import are_opposite, is_drug_name, may_mean
+from medsem.thesaurus.linking.model import NOTHING, LinkerModel
 from medsem.thesaurus.linking.phrases import Phrase
 from medsem.thesaurus.store.systems import System
 from medsem.thesaurus.store.vectors import Cells
@@ -26,7 +26,7 @@ class Meanings:
 
     def votes(self, phrase: Phrase) -> dict[str, int]:
         """The codes that training gave this very phrase, with their counts."""
-        return self.learnt.votes(written_key(phrase.words)) if self.learnt else {}
+        return self.learnt.votes(phrase_key(phrase.text)) if self.learnt else {}
 
     def can_read(self, phrase: Phrase) -> bool:
         """Not a denial of a finding, nor a whole text, nor mere particles and numbers."""
@@ -40,15 +40,34 @@ class Meanings:
     ) -> Iterator[Evidence | None]:
         searches = [source.nearest(queries) for source in (self.learnt and self.learnt.block, self._cells) if source]
         for phrase, hinted, *results in zip(phrases, hints, *searches, strict=True):
-            evidence = weigh([one for own in results for one in own], hinted, self.votes(phrase))
+            evidence = weigh([one for own in results for one in own], hinted, self.votes(phrase), self._model.is_users)
             code = evidence and self._is_safe(phrase, evidence) and self._current(evidence.code)
             yield evidence._replace(code=code) if evidence and code else None
+
+    def name_of(self, code: str) -> str:
+        """Without the release, a code goes by the name of the concept that means the same."""
+        if node := self._release and self._release.node(code):
+            return node.name
+        return icd10_name(code) if self._name == "icd10" else self._own_names.get(code, "")
+
+    @cached_property
+    def _own_names(self) -> dict[str, str]:
+        concepts = starter_thesaurus().concepts.values()
+        if self._name == OWN_SYSTEM:
+            return {concept.code: concept.name for concept in concepts}
+        references = ((concept.reference(self._name), concept.name) for concept in concepts)
+        return {own.target: name for own, name in references if own and own.closeness == "exact"}
 
     def _is_safe(self, phrase: Phrase, evidence: Evidence) -> bool:
         if evidence.is_seen:
             return True
-        if self._release and evidence.term:
-            term = words_of(self._release.term_text(evidence.term))
+        is_stored = self._release and evidence.term
+        term = words_of(
+            self._release.term_text(evidence.term) if self._release and is_stored else self.name_of(evidence.code)
+        )
+        if are_opposite(phrase.words, term):
+            return False
+        if is_stored:
             is_other_drug = phrase.is_drug and phrase.is_whole and not set(term) <= set(phrase.words)
             return not is_other_drug and may_mean(phrase.words, term, self._is_name)
         if phrase.is_drug or evidence.code in phrase.denied:
@@ -58,6 +77,8 @@ class Meanings:
         return bool(evidence.hint and phrase.matches) or not names_a_drug
 
     def _current(self, code: str) -> str | None:
+        if code == NOTHING:
+            return None
         if self._name == OWN_SYSTEM:
             return code if code in starter_thesaurus().concepts else None
         if node := self._release and self._release.current(code):

@@ -15,6 +15,8 @@ from medsem.thesaurus.encoder import Encoder, Floats, Vectors
 from medsem.thesaurus.store.vectors import Block
 
 TASK = "linker"
+# The code of a phrase that should get none.
+NOTHING = "-"
 _TABLE, _NAME_WEIGHTS = "encoder.npy", "drug-names.npy"
 
 # Weights of a logistic regression on `Evidence.clues`.
@@ -23,7 +25,7 @@ Calibration = Sequence[float]
 
 @dataclass(frozen=True, eq=False)
 class Learnt:
-    """A vector for each code. `phrases` has a column for each phrase and code seen: its key, code number and count."""
+    """A vector for each code. `phrases` has columns of a seen phrase: its key, code number (or -1) and count."""
 
     codes: Sequence[str]
     vectors: Vectors
@@ -36,7 +38,10 @@ class Learnt:
 
     def votes(self, key: int) -> dict[str, int]:
         start, end = self.phrases[0].searchsorted(key), self.phrases[0].searchsorted(key, "right")
-        return {self.codes[number]: count for number, count in self.phrases[1:, start:end].T.tolist()}
+        return {
+            self.codes[number] if number >= 0 else NOTHING: count
+            for number, count in self.phrases[1:, start:end].T.tolist()
+        }
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """What the starter vocabulary makes of a phrase, worked out once for all the systems that it is linked to."""
 
+import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,12 @@ from medsem.thesaurus.concepts import Match
 from medsem.thesaurus.drugs import is_ordinary
 from medsem.thesaurus.keys import words_of
 from medsem.thesaurus.matchers import starter_matchers
+
+_DENIAL = re.compile(
+    r"^(никак\w+|нет|не было|без|отсутствие|no more|no|without|denies|(did|do|does) ?n[o ]t (have|get)|never had) "
+    r"| (нет|не было|отсутству\w+|free)$"
+)
+_NORMAL = re.compile(r"(?<!не )\b(в норме|нормальн\w+)$|^(нормальн\w+|normal) | (is|was) (normal|fine)$")
 
 
 class Phrase(NamedTuple):
@@ -26,6 +33,8 @@ class Phrase(NamedTuple):
 def read_phrase(text: str, context: str = "") -> Phrase:
     finding, drugs = finding_phrase(text, context), starter_matchers().drugs
     words = finding.words
+    if (not finding.is_whole or finding.denied) and (denied := _denied(" ".join(words))):
+        return Phrase(text, words, context, denied=denied)
     if len(words) > 2 and (finding.is_whole or not any(map(drugs.may_open_name, words))):
         return finding
     if not (matches := matches_in_cell(drugs, text)):
@@ -33,11 +42,20 @@ def read_phrase(text: str, context: str = "") -> Phrase:
     first = matches[0]
     # "Кандид" is a drug only as written; "аллергия на пенициллин" is a finding, and "Нурофен от боли" a drug.
     if finding.is_whole:
-        is_drug = any(words == words_of(term) for term in first.concept.terms)
+        is_drug = first.score > finding.matches[0].score or words in map(words_of, first.concept.terms)
     else:
         is_plain_word = first.start > 0 and is_ordinary(text[first.start : first.end], drugs.look_alikes)
         is_drug = not is_plain_word and not any(match.start < first.start for match in finding.matches)
     return Phrase(text, words, context, matches, is_whole=True, is_drug=True) if is_drug else finding
+
+
+def _denied(words: str) -> list[str]:
+    """In a review, the status rules decide this from the whole sentence."""
+    if (rest := _DENIAL.sub("", words)) != words and (
+        found := starter_matchers().findings.read(tokenize(rest))
+    ).is_whole:
+        return [match.concept.code for match in found.matches]
+    return ["any"] if _NORMAL.search(words) else []
 
 
 def drug_phrase(text: str, matches: Sequence[Match]) -> Phrase:

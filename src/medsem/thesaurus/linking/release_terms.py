@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
+from medsem.thesaurus.cells import without_packaging
 from medsem.thesaurus.concepts import Concept
 from medsem.thesaurus.encoder import Encoder, similarities
-from medsem.thesaurus.keys import is_abbreviation, key_of, lemma_keys, words_of, written_key
+from medsem.thesaurus.keys import lemma_keys, phrase_key, words_of, written_key
 from medsem.thesaurus.linking.phrases import Phrase
 from medsem.thesaurus.store.systems import System
 
@@ -16,7 +17,13 @@ _MOST_DESCRIBED = 30
 
 
 def written_keys(text: str) -> list[int]:
-    return [key_of(text.strip())] * is_abbreviation(text.strip()) + [written_key(words_of(text))]
+    return list(dict.fromkeys((phrase_key(text), written_key(words_of(text)))))
+
+
+def product_keys(name: str) -> list[int]:
+    """Of a drug's name in any case and with any dose or form. "Миг" is МИГ, since it is known to be a drug."""
+    words = words_of(name := without_packaging(name))
+    return [*written_keys(name.upper()), *lemma_keys(words)] if words else []
 
 
 def codes_under(system: System, keys: Iterable[int], text: str) -> dict[str, float]:
@@ -60,13 +67,20 @@ def code_of_concept(name: str, system: System | None, concept: Concept, atc: str
         return mapped
     for own in (concept.name, concept.name_ru):
         codes = codes_under(system, (*written_keys(own), *lemma_keys(words_of(own))), own)
-        if len(best := _best(codes)) == 1:
+        if len(best := _best(codes)) == 1 and (concept.kind != "drug" or _is_ingredient(system, best[0], concept)):
             return best[0]
     if mapped or concept.kind == "drug":
         return mapped
     # A term of one word is mostly a formal synonym ("arthralgia"), where a longer one may be narrower ("knee pain").
     found = {code for own in concept.terms if " " not in own for code in codes_under(system, written_keys(own), own)}
     return found.pop() if len(found) == 1 else None
+
+
+def _is_ingredient(system: System, code: str, drug: Concept) -> bool:
+    """A brand list may give an ingredient as a brand's synonym, which must not draw its other brands."""
+    generic = [words_of(term) for term in drug.terms if term not in drug.brands]
+    terms = system.terms(code)
+    return any(words_of(term.text) in generic for term in terms if term.is_preferred or term is terms[0])
 
 
 def _best(odds: dict[str, float]) -> Sequence[str]:

@@ -4,18 +4,20 @@ from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, partial
 
 from medsem.records import OWN_SYSTEM, Code
-from medsem.thesaurus.concepts import icd10_name, starter_thesaurus
+from medsem.thesaurus.cells import matches_in_cell, without_packaging
+from medsem.thesaurus.concepts import starter_thesaurus
 from medsem.thesaurus.encoder import Vectors
-from medsem.thesaurus.keys import lemma_keys, sound_keys
+from medsem.thesaurus.keys import lemma_keys, sound_keys, words_of
 from medsem.thesaurus.linking import release_terms
 from medsem.thesaurus.linking.evidence import Evidence
 from medsem.thesaurus.linking.meanings import Meanings
 from medsem.thesaurus.linking.model import LinkerModel
 from medsem.thesaurus.linking.phrases import Phrase
+from medsem.thesaurus.matchers import starter_matchers
 from medsem.thesaurus.spelling import SOUNDS_ALIKE
 from medsem.thesaurus.store.systems import System
 
-_BY_LEMMA = 0.97
+_BY_LEMMA, _SURE = 0.97, 0.8
 # A public corpus's coding overrules the vocabulary only for a phrase that it coded this often.
 _ENOUGH_VOTES = 3
 
@@ -23,20 +25,30 @@ Scores = dict[str, float]
 
 
 class Target:
-    """`release` is the imported one, if there is any."""
+    """`release` is the imported one, if there is any. `fallback` has the codes that a user's mappings do not reach."""
 
-    def __init__(self, name: str, model: LinkerModel, release: System | None) -> None:
+    def __init__(self, name: str, model: LinkerModel, release: System | None, fallback: "Target | None" = None) -> None:
+        self._fallback = fallback
         self._name, self._model, self._release = name, model, release
         self.meanings = Meanings(name, model, release)
         self._code_of = cache(partial(release_terms.code_of_concept, name, release))
 
     def link(self, phrases: Sequence[Phrase], min_score: float) -> list[tuple[Code, ...]]:
+        linked = self._link(phrases)
+        if self._fallback:
+            for at, (phrase, other) in enumerate(zip(phrases, self._fallback.link(phrases, 0), strict=True)):
+                own = linked[at][0].score if linked[at] else 0
+                if other and own < min(_SURE, other[0].score) and not self.meanings.votes(phrase):
+                    linked[at] = other
+        return [tuple(code for code in codes if code.score >= min_score) for codes in linked]
+
+    def _link(self, phrases: Sequence[Phrase]) -> list[tuple[Code, ...]]:
         calibration = (self.meanings.learnt or self._model).calibration
         linked = []
         for phrase, found in zip(phrases, self.weigh(phrases), strict=True):
             scores = {found.code: found.probability(calibration)} if isinstance(found, Evidence) else found
             ranked = sorted(scores.items(), key=lambda pair: -pair[1])
-            linked.append(tuple(self._code(code, score, phrase) for code, score in ranked if score >= min_score))
+            linked.append(tuple(self._code(code, score, phrase) for code, score in ranked))
         return linked
 
     def weigh(self, phrases: Sequence[Phrase]) -> list[Scores | Evidence]:
@@ -68,6 +80,8 @@ class Target:
             return found
         if found := self._in_release(lemma_keys(phrase.words), _BY_LEMMA, phrase, hints):
             return found
+        if found := self._product(phrase, hints):
+            return found
         is_outvoted = (
             any(count >= _ENOUGH_VOTES for count in votes.values()) and max(votes, key=votes.__getitem__) not in hints
         )
@@ -79,6 +93,20 @@ class Target:
         if not self._release or starter_thesaurus().look_alikes.intersection(phrase.words):
             return {}
         return self._in_release(sound_keys(phrase.words), SOUNDS_ALIKE, phrase, hints)
+
+    def _product(self, phrase: Phrase, hints: Scores) -> Scores:
+        """A drug as it is named comes before its ingredient."""
+        if not self._release or (phrase.matches and not phrase.is_drug):
+            return {}
+        if not phrase.is_drug:
+            words = words_of(without_packaging(phrase.text))
+            return self._in_release(lemma_keys(words), _BY_LEMMA, phrase, hints) if words != phrase.words else {}
+        if found := self._in_release(release_terms.product_keys(phrase.text), _BY_LEMMA, phrase, hints):
+            return found
+        for match in matches_in_cell(starter_matchers().drugs, phrase.text):
+            keys = release_terms.product_keys(phrase.text[match.start : match.end])
+            found |= self._in_release(keys, min(_BY_LEMMA, match.score), phrase, hints)
+        return found
 
     def _in_release(self, keys: Iterable[int], score: float, phrase: Phrase, hints: Scores) -> Scores:
         if not self._release or not (odds := release_terms.codes_under(self._release, keys, phrase.text)):
@@ -110,19 +138,8 @@ class Target:
     def _code(self, code: str, score: float, phrase: Phrase) -> Code:
         if node := self._release and self._release.node(code):
             return Code(self._name, code, node.name, score, node.is_retired)
-        if self._name == "icd10":
-            return Code(self._name, code, icd10_name(code), score)
-        drugs = (match.concept.name for match in phrase.matches if code in (match.atc, match.concept.mapped))
-        return Code(self._name, code, next(drugs, "") or self._own_names.get(code, ""), score)
-
-    @cached_property
-    def _own_names(self) -> dict[str, str]:
-        """Without the release, a code goes by the name of the concept that means the same."""
-        concepts = starter_thesaurus().concepts.values()
-        if self._name == OWN_SYSTEM:
-            return {concept.code: concept.name for concept in concepts}
-        references = ((concept.reference(self._name), concept.name) for concept in concepts)
-        return {own.target: name for own, name in references if own and own.closeness == "exact"}
+        drugs = (own.concept.name for own in phrase.matches if phrase.is_drug and code in (own.atc, own.concept.mapped))
+        return Code(self._name, code, next(drugs, "") or self.meanings.name_of(code), score)
 
 
 def _concepts(phrase: Phrase) -> Scores:

@@ -9,7 +9,7 @@ from medsem.records import OWN_SYSTEM
 from medsem.thesaurus.concepts import starter_thesaurus
 from medsem.thesaurus.facts import Entry, Fact, Parent, Term
 from medsem.thesaurus.store.importing import save_facts, save_keys
-from medsem.thesaurus.store.systems import STORE, System, systems_in, unknown_system
+from medsem.thesaurus.store.systems import STORE, Summary, System, systems_in, unknown_system
 
 _ATC_LENGTHS = (1, 3, 4, 5, 7)
 
@@ -25,11 +25,20 @@ def atc_path(code: str) -> list[str]:
     return [code[:length] for length in _ATC_LENGTHS if length <= len(code)]
 
 
-@cache
-def _built_in(name: str, with_keys: bool) -> System:
+def empty_system(name: str) -> System:
+    return System(_in_memory(), 0, Summary(name, "", "", 0, 0, 0, (), ()))
+
+
+def _in_memory() -> sqlite3.Connection:
     database = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
     for statement in statements_after(0, STORE):
         database.execute(statement)
+    return database
+
+
+@cache
+def _built_in(name: str, with_keys: bool) -> System:
+    database = _in_memory()
     release, facts = BUILT_IN[name]
     database.execute("BEGIN")
     save_facts(database, name, release, facts())

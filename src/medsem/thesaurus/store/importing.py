@@ -33,7 +33,9 @@ def save_facts(database: sqlite3.Connection, name: str, release: str, facts: Ite
     database.execute("INSERT OR IGNORE INTO systems VALUES (NULL, ?, '', '', 0, 0, 0, '', '')", (name,))
     system = systems_in(database)[name]
     if earlier:
-        is_translation = languages.isdisjoint(earlier.summary.languages or [""])
+        is_translation = (
+            "" not in languages and bool(earlier.summary.languages) and languages.isdisjoint(earlier.summary.languages)
+        )
         notes += _carry_over(system, is_translation)
         release = " + ".join(filter(None, [earlier.summary.release * is_translation, release]))
     _clear(system)
@@ -91,7 +93,8 @@ def _carry_over(system: System, is_translation: bool) -> list[str]:
     system.database.execute("INSERT INTO gone SELECT code FROM new_concepts WHERE is_retired")
     system.rows(
         """INSERT INTO new_terms SELECT code, text, language, is_preferred FROM terms WHERE system = ?
-        AND (code IN gone OR language NOT IN (SELECT DISTINCT language FROM new_terms)) ORDER BY id"""
+        AND (code IN gone OR language NOT IN (SELECT DISTINCT language FROM new_terms) AND language != ''
+            AND '' NOT IN (SELECT DISTINCT language FROM new_terms)) ORDER BY id"""
     )
     for table, columns in (
         ("parents", "parent"),

@@ -14,6 +14,7 @@ from medsem.records import AnyPath
 from medsem.thesaurus.facts import Reference, Term
 
 STORE = Kind("thesaurus store", "thesauri.sqlite", b"msth", 1, Path(__file__).parent)
+_TWINS = str.maketrans("АВСЕНКМОРТХ", "ABCEHKMOPTX")
 
 
 class Node(NamedTuple):
@@ -56,8 +57,8 @@ class System:
         return next((Node(code, name, level, bool(is_retired)) for code, name, level, is_retired in rows), None)
 
     def find(self, code: str) -> Node | None:
-        """As a user types it, in either letter case."""
-        return next(filter(None, map(self.node, (code, code.upper(), code.lower()))), None)
+        """As a user types it, in either letter case or alphabet."""
+        return next(filter(None, map(self.node, (code, latin_code(code), code.upper(), code.lower()))), None)
 
     def terms(self, code: str) -> list[Term]:
         query = "SELECT code, text, language, is_preferred FROM terms WHERE system = ? AND code = ? ORDER BY id"
@@ -101,12 +102,23 @@ class System:
             node = self.node(heirs[0]) or node
         return node
 
-    def counted_under(self, code: str) -> list[str]:
-        """The code, its successors, and all that stand above any of them."""
-        return [code, *_reached(code, lambda own: [*self.successors(own), *self.parents(own)])]
+    def counted_under(self, code: str) -> set[str]:
+        """The code, the one that stands for it today, and all above them."""
+        own = {code, node.code} if (node := self.current(code)) else {code}
+        return own.union(*map(self.ancestors, own))
 
     def _column(self, query: str, *values: object) -> list[str]:
         return [value for (value,) in self.rows(query, *values)]
+
+
+def systems_of(version: str) -> set[str]:
+    """The added systems that a review was coded in, from the version of the thesauri that it is stored with."""
+    return {part.partition("=")[0] for part in version.split()[1:]}
+
+
+def latin_code(code: str) -> str:
+    """Typed on a Russian keyboard, C43 begins with a Cyrillic letter."""
+    return code.upper().translate(_TWINS)
 
 
 def store_path(given: AnyPath | None, must_exist: bool = True) -> Path:

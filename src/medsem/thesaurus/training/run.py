@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch.nn import functional
 
 from medsem.thesaurus.encoder import Encoder, quantised
-from medsem.thesaurus.keys import words_of, written_key
+from medsem.thesaurus.keys import phrase_key, words_of
 from medsem.thesaurus.linking.evidence import Evidence
 from medsem.thesaurus.linking.model import Calibration, Learnt, LinkerModel
 from medsem.thesaurus.linking.phrases import read_phrase
@@ -46,6 +47,10 @@ def train_linker(
     chance, fitted = random.Random(settings.seed), partial(fit_linker, start, settings=settings, synonyms=synonyms)
     is_held = {system: [one.is_real and chance.random() < _HELD_OUT for one in own] for system, own in examples.items()}
 
+    # Something must be left to learn from.
+    for system, own in examples.items():
+        is_held[system][next(at for at, one in enumerate(own) if one.code)] = False
+
     def part(system: str, wanted: bool) -> list[Example]:
         return [one for one, held in zip(examples[system], is_held[system], strict=True) if held == wanted]
 
@@ -72,8 +77,13 @@ def fit_linker(
     learn(network, lessons, groups, epochs=settings.epochs, rate=settings.learning_rate, seed=settings.seed)
     table = network.exported()
     learnt = {
-        system: Learnt(list(numbers[system]), quantised(vectors.detach().numpy()), _phrases(own), start.calibration)
-        for system, vectors, own in zip(coded, network.codes, lessons, strict=True)
+        system: Learnt(
+            list(numbers[system]),
+            quantised(vectors.detach().numpy()),
+            _phrases(examples[system], numbers[system], start.is_users),
+            start.calibration,
+        )
+        for system, vectors in zip(coded, network.codes, strict=True)
     }
     return replace(start, encoder=Encoder(table, sha256(table.tobytes()).hexdigest()[:12]), learnt=learnt)
 
@@ -109,6 +119,9 @@ def _lessons(examples: Sequence[Example], numbers: Mapping[str, int]) -> Lessons
     return Lessons(labelled(True), list(dict.fromkeys(labelled(False))))
 
 
-def _phrases(lessons: Lessons) -> np.typing.NDArray[np.int64]:
-    counts = Counter((written_key(words), number) for words, number in (*lessons.real, *lessons.terms))
-    return np.array(sorted((*phrase, count) for phrase, count in counts.items()), np.int64).T.copy()
+def _phrases(examples: Sequence[Example], numbers: Mapping[str, int], is_users: bool) -> NDArray[np.int64]:
+    """A user's own word on a phrase is not diluted by a thesaurus's, and may be that it has no code."""
+    kept = [one for one in examples if (one.is_real if is_users else one.code)]
+    terms = {(phrase_key(one.term), numbers[one.code]) for one in kept if not one.is_real}
+    counts = Counter([*terms, *((phrase_key(one.term), numbers.get(one.code, -1)) for one in kept if one.is_real)])
+    return np.array(sorted((*phrase, count) for phrase, count in counts.items()), np.int64).reshape(-1, 3).T.copy()
