@@ -150,7 +150,9 @@ def base_model(data: Path, work: Path) -> Path:
         torch.manual_seed(0)
         words = sources.common_words(data)
         start = LinkerModel(distilled(words), name_weights(data, words), FIRST_CALIBRATION, {}, is_users=False)
-        model = fit_linker(start, {OWN_SYSTEM: sources.own_terms()}, BASE, synonyms(data))
+        model = fit_linker(start, {}, BASE, synonyms(data))
+        # The concepts' vectors alone: an encoder that is drawn to them suits other systems less.
+        model = fit_linker(model, {OWN_SYSTEM: sources.own_terms()}, Settings(epochs=4, learning_rate=0))
         save_linker(replace(model, calibration=calibration_for_imports(model, data)), path, BASE._asdict())
     return path
 

@@ -143,6 +143,12 @@ def test_format_1_is_read_whole_and_added_to(store, load):
     ] * 3
 
 
+@pytest.mark.usefixtures("store")
+def test_a_linker_of_format_2_links_as_it_did():
+    model = Path(__file__).with_name("linker-format-2")
+    assert [codes(term, "house", model=model) for term in ("болит голова", "ноет колено сильно")] == [["UP"], ["LOW"]]
+
+
 def test_another_file_or_a_newer_store_is_refused_by_name(load, store, demo):
     load("toy", ("A", "ache"))
     query(store, "PRAGMA user_version = 99")

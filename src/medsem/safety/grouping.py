@@ -24,19 +24,20 @@ class Grouping:
             raise InputError(f"The levels of {self.system} are not known. Import its release, or leave the level out.")
         self._release = empty_system(self.system) if is_bare else find_system(self.system, imported)
         self.groups = cache(self._groups)
-        levels = self._release.summary.levels
-        if (
-            self._level
-            and self._level not in levels
-            and not (self._level.isdecimal() and int(self._level) and not any(map(str.isdecimal, levels)))
-        ):
-            choices = [*levels, *["a depth from 1"] * (not any(map(str.isdecimal, levels)))]
-            raise InputError(f'{self.system} has no level "{level}". Choose {", ".join(choices)}.')
+        self._check_level()
         if self.system not in BUILT_IN and not all(is_coded):
             raise InputError(
                 f"The index has reviews that were coded before {self.system} was imported. "
                 "Recode them with `medsem index --into INDEX`."
             )
+
+    def _check_level(self) -> None:
+        levels = self._release.summary.levels
+        takes_depth = not any(map(str.isdecimal, levels))
+        is_depth = takes_depth and self._level.isdecimal() and int(self._level) > 0
+        if self._level and self._level not in levels and not is_depth:
+            choices = [*levels, *["a depth from 1"] * takes_depth]
+            raise InputError(f'{self.system} has no level "{self._level}". Choose {", ".join(choices)}.')
 
     def _groups(self, code: str) -> Sequence[Node]:
         """A code that stands above the level, or outside the release, is a group of its own."""
@@ -44,13 +45,15 @@ class Grouping:
         if not self._level:
             return [node]
         line = [node.code, *self._release.ancestors(node.code)]
+        found = self._at_level(list(filter(None, map(self._release.node, line))))
+        primary = {one.target for own in line for one in self._release.references(own) if one.closeness == "primary"}
+        return [own for own in found if own.code in primary] or found or [node]
+
+    def _at_level(self, line: Sequence[Node]) -> list[Node]:
         if self._level in self._release.summary.levels:
-            found = [own for own in map(self._release.node, line) if own and own.level == self._level]
-            primary = {
-                one.target for own in line for one in self._release.references(own) if one.closeness == "primary"
-            }
-            return [own for own in found if own.code in primary] or found or [node]
-        reached = [own for own in line if not self._release.parents(own)]
+            return [own for own in line if own.level == self._level]
+        reached = [own for own in line if not self._release.parents(own.code)]
         for _ in range(min(int(self._level) - 1, len(line))):
-            reached = [own for own in line if not set(reached).isdisjoint(self._release.parents(own))]
-        return list(filter(None, map(self._release.node, reached))) or [node]
+            above = {own.code for own in reached}
+            reached = [own for own in line if above.intersection(self._release.parents(own.code))]
+        return reached

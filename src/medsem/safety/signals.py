@@ -105,28 +105,17 @@ def find_signals(
     for (drug, reaction), a in Counter(pair[1:] for pair in pairs).items():
         c = anywhere[reaction] - beside[drug, reaction]
         b, d = reviews_of[drug] - a, len(about) - reviews_of[drug] - c
-        measures = measure(a, b, c, d)
-        retired = tuple(own.key for own in (drug, reaction) if own.is_retired)
-        signals.append(
-            Signal(
-                drug.key,
-                reaction.key,
-                drug.name,
-                reaction.name,
-                drug.mapped,
-                reaction.mapped,
-                a,
-                b,
-                c,
-                d,
-                *measures,
-                retired,
-            )
-        )
+        signals.append(_signal(drug, reaction, a, b, c, d))
     return sorted(
         signals,
         key=lambda s: (not s.flagged, -s.ic.low if s.ic else 0, -s.a, s.drug, s.reaction, s.drug_key, s.reaction_key),
     )
+
+
+def _signal(drug: _Group, reaction: _Group, a: int, b: int, c: int, d: int) -> Signal:
+    pair = drug.key, reaction.key, drug.name, reaction.name, drug.mapped, reaction.mapped
+    retired = tuple(own.key for own in (drug, reaction) if own.is_retired)
+    return Signal(*pair, a, b, c, d, *measure(a, b, c, d), retired)
 
 
 def _drug_groups(

@@ -9,8 +9,12 @@ from medsem.thesaurus.spelling import base, in_either_alphabet, is_slip
 
 _SHORTEST_NAME = 4
 _DIRECTIONS = {
-    "up": re.compile("^(гипер|тахи|hyper|tachy)|(цитоз|фили[яиюе]|cytosis|philia)|^(high|raised|elevated|increased)$"),
-    "down": re.compile("^(гипо|бради|hypo|brady)|([оу]пени[яию]|penia)$|^(low|decreased|deficiency)$"),
+    "up": re.compile(
+        "^(гипер|тахи|hyper|tachy)|(?<!гранул)оцитоз|(?<!granul)ocytosis|фили[яиюе]|philia|^(high|raised|elevated|increased)$"
+    ),
+    "down": re.compile(
+        "^(гипо|бради|агрануло|hypo|brady|agranulo)|([оу]пени[яию]|penia)$|^(low|decreased|deficiency)$"
+    ),
 }
 _ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4"}
 _LETTER_NAMES = str.maketrans("авсдек", "abcdek")

@@ -33,8 +33,8 @@ class Phrase(NamedTuple):
 def read_phrase(text: str, context: str = "") -> Phrase:
     finding, drugs = finding_phrase(text, context), starter_matchers().drugs
     words = finding.words
-    if (not finding.is_whole or finding.denied) and (denied := _denied(" ".join(words))):
-        return Phrase(text, words, context, denied=denied)
+    if (not finding.is_whole or finding.denied) and _is_denial(" ".join(words)):
+        return Phrase(text, words, context, denied=starter_matchers().thesaurus.concepts)
     if len(words) > 2 and (finding.is_whole or not any(map(drugs.may_open_name, words))):
         return finding
     if not (matches := matches_in_cell(drugs, text)):
@@ -42,20 +42,17 @@ def read_phrase(text: str, context: str = "") -> Phrase:
     first = matches[0]
     # "Кандид" is a drug only as written; "аллергия на пенициллин" is a finding, and "Нурофен от боли" a drug.
     if finding.is_whole:
-        is_drug = first.score > finding.matches[0].score or words in map(words_of, first.concept.terms)
+        is_drug = first.score > finding.matches[0].score or list(words) in map(words_of, first.concept.terms)
     else:
         is_plain_word = first.start > 0 and is_ordinary(text[first.start : first.end], drugs.look_alikes)
         is_drug = not is_plain_word and not any(match.start < first.start for match in finding.matches)
     return Phrase(text, words, context, matches, is_whole=True, is_drug=True) if is_drug else finding
 
 
-def _denied(words: str) -> list[str]:
+def _is_denial(words: str) -> bool:
     """In a review, the status rules decide this from the whole sentence."""
-    if (rest := _DENIAL.sub("", words)) != words and (
-        found := starter_matchers().findings.read(tokenize(rest))
-    ).is_whole:
-        return [match.concept.code for match in found.matches]
-    return ["any"] if _NORMAL.search(words) else []
+    rest = _DENIAL.sub("", words)
+    return bool(_NORMAL.search(words)) or (rest != words and starter_matchers().findings.read(tokenize(rest)).is_whole)
 
 
 def drug_phrase(text: str, matches: Sequence[Match]) -> Phrase:

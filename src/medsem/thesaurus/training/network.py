@@ -25,7 +25,7 @@ _CLIPPED_AT = 5
 _DROPOUT = 0.25
 _BATCH, _PAIRS = 384, 1024
 _CODE_RATE = 5e-3
-_MOST_OF_A_GROUP = 40
+_MOST_OF_A_GROUP = 100
 
 
 class Lessons(NamedTuple):
