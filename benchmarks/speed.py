@@ -27,7 +27,8 @@ ROUNDS = 3
 def medsem_pipeline(model: str, table: Path, _: list[str]) -> Callable[[], object]:
     import medsem
 
-    list(medsem.annotate(text="От нурофена тошнило", model=model))
+    # An unknown name and a free wording make it load all that it loads on demand.
+    list(medsem.annotate(text="От препарата Хренофлоксин появилось странное жжение где-то внутри", model=model))
     return lambda: sum(len(one.to_json()) for one in medsem.annotate(table, model=model, workers=1))
 
 

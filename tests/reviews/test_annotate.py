@@ -132,3 +132,8 @@ def test_mentions_quote_the_untouched_text(text):
     for mention in result.mentions:
         assert all(0 <= start < end <= len(text) for start, end in mention.spans)
         assert mention.text == " ".join(text[start:end] for start, end in mention.spans)
+
+
+def test_a_form_that_begins_a_drugs_name_stays_a_form():
+    mentions = annotated("Купила настойку пустырника").mentions
+    assert [mention.label for mention in mentions if mention.text == "настойку"] == ["Drugform"]

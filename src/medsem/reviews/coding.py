@@ -70,9 +70,7 @@ def _linked(source: str, text: Text, mention: Mention) -> list[Mention]:
         return [replace(mention, value=quantity(mention.label, mention.text))]
     if mention.label == "Drugclass" and (reaction := _reaction_around(text, mention)):
         return [_mention(source, REACTION, reaction)]
-    if mention.label == DRUG or (
-        mention.label in _MISTAKEN_FOR_DRUGS and _drug_at(text, text.covering(mention.spans[0]).start)
-    ):
+    if mention.label == DRUG or (mention.label in _MISTAKEN_FOR_DRUGS and _is_name(text, mention)):
         matches = _drugs_in(text, mention)
         if len({match.concept.code for match in matches}) > 1:
             return [replace(_mention(source, DRUG, match), score=mention.score) for match in matches]
@@ -108,6 +106,12 @@ def _narrowed(text: Text, mention: Mention) -> Match | None:
     clause = text.clause_at(text.covering(mention.spans[0]).start)
     around = text.tokens[clause.start : clause.stop]
     return starter_matchers().findings.narrowed(_phrase(mention.text).matches, around, mention.spans[0])
+
+
+def _is_name(text: Text, mention: Mention) -> bool:
+    """ "Настойка" begins the name "настойка пиона", and is a form all the same."""
+    match = _drug_at(text, text.covering(mention.spans[0]).start)
+    return match is not None and match.end <= mention.end
 
 
 def _drugs_in(text: Text, mention: Mention) -> list[Match]:

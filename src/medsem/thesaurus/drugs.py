@@ -4,7 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -46,6 +46,7 @@ _Names = dict[str, list[_Product]]
 class DrugMatcher:
     def __init__(self, concepts: Iterable[Concept], look_alikes: Collection[str]) -> None:
         self.look_alikes = look_alikes
+        self._look_up = lru_cache(20_000)(self._find_product)
         self._written: _Names = defaultdict(list)
         self._bases: _Names = defaultdict(list)
         self._first_words: set[str] = set()
@@ -96,7 +97,7 @@ class DrugMatcher:
             words = [part.text for part in run[:length] if part.text not in _JOINS]
             if len(words) > 1 and _bases(words)[0] in self._other_drugs:
                 return length, None
-            if _JOINS.isdisjoint((run[0].text, run[length - 1].text)) and (found := self._look_up(words)):
+            if _JOINS.isdisjoint((run[0].text, run[length - 1].text)) and (found := self._look_up(tuple(words))):
                 if length < len(parts) and OTHER_PRODUCT.fullmatch(parts[length].text):
                     return length + 1, None
                 product, score = found
@@ -105,7 +106,7 @@ class DrugMatcher:
                 return length, Match(product.concept, score, run[0].start, run[length - 1].end, product.atc)
         return 1, None
 
-    def _look_up(self, words: Sequence[str]) -> tuple[_Product, float] | None:
+    def _find_product(self, words: Sequence[str]) -> tuple[_Product, float] | None:
         for products, score in self._candidates(words):
             if products:
                 if len({product.concept for product in products}) == 1:
