@@ -12,6 +12,8 @@ from medsem.formats.corpora import read_corpus
 from medsem.learning.overlap import without_copies
 from medsem.models.folder import BUNDLED, open_model
 from medsem.reviews.storage import load_tagger
+from recipes.linker_data import ruccod
+from tests.helpers import save_csv
 
 
 def test_rumedner_test_f1_is_that_of_the_card(data, bundled):
@@ -60,3 +62,20 @@ def test_rudrec_goes_from_a_workbook_to_both_reports(data, tmp_path):
     book = openpyxl.load_workbook(medsem.report(tmp_path / "index", tmp_path / "a.xlsx"))
     assert {"allergic reaction", "rash", "headache"} <= {row[0] for row in list(book["Reactions"].values)[1:8]}
     assert "J00" in [row[2] for row in list(book["Diseases"].values)[1:3]]
+
+
+@pytest.mark.filterwarnings("ignore::medsem.InputWarning")
+def test_ruccod_test_accuracy_is_that_of_the_linkers_card(data, tmp_path):
+    sheet = save_csv(tmp_path / "a.csv", [one[:2] for one in ruccod(data, "test")], ("term", "code"))
+    card = (BUNDLED / "linker/default/README.md").read_text("utf-8")
+    stated = float(card.split("| RuCCoD test, to ICD-10 | 1557 | ")[1].split()[0])
+    assert medsem.thesaurus.evaluate(sheet, system="icd10")["accuracy"] == pytest.approx(stated, abs=0.5)
+
+
+@pytest.mark.filterwarnings("ignore::medsem.InputWarning")
+def test_a_real_release_links_its_own_names_and_lay_words(data, tmp_path):
+    store = tmp_path / "store"
+    medsem.thesaurus.import_release(data / "thesauri/icd10_ru/1.2.643.5.1.13.13.11.1005_2.27.csv", store=store)
+    linked = medsem.link("Острый гайморит", "хронического ринита", "мутит", system="icd10", store=store)
+    assert [one.codes[0].code for one in linked] == ["J01.0", "J31.0", "R11"]
+    assert linked[2].codes[0].name == "Тошнота и рвота"
