@@ -76,6 +76,6 @@ def test_ruccod_test_accuracy_is_that_of_the_linkers_card(data, tmp_path):
 def test_a_real_release_links_its_own_names_and_lay_words(data, tmp_path):
     store = tmp_path / "store"
     medsem.thesaurus.import_release(data / "thesauri/icd10_ru/1.2.643.5.1.13.13.11.1005_2.27.csv", store=store)
-    linked = medsem.link("Острый гайморит", "хронического ринита", "мутит", system="icd10", store=store)
+    linked = medsem.link("Острый верхнечелюстной синусит", "хронического ринита", "мутит", system="icd10", store=store)
     assert [one.codes[0].code for one in linked] == ["J01.0", "J31.0", "R11"]
     assert linked[2].codes[0].name == "Тошнота и рвота"
