@@ -37,7 +37,7 @@ def concepts_in(name: str) -> set[Concept]:
 def look_alikes(data: Path, word_list: Path) -> set[str]:
     """Everyday English words that would pass for a brand, and other ingredients that would pass for a misspelling."""
     words = {word for word in word_list.read_text("utf-8").split() if word.isalpha() and word.islower()}
-    generic = {term for drug in DRUGS for term in drug.terms if term not in drug.brands}
+    generic = {term for drug in DRUGS for term in drug.generic_names}
     found = {word for word in words - generic if concepts_in(word)}
     matcher = DrugMatcher(DRUGS, frozenset(found))
     who = [

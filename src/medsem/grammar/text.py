@@ -31,9 +31,6 @@ class Text:
         """The tokens that the characters of `span` touch."""
         return range(bisect_right(self.ends, span[0]), bisect_left(self.starts, span[1]))
 
-    def tokens_in(self, spans: Iterable[Span]) -> list[Token]:
-        return [self.tokens[position] for span in spans for position in self.covering(span)]
-
     def sentence_number(self, position: int) -> int:
         return bisect_right(self._sentence_starts, position) - 1
 

@@ -23,7 +23,7 @@ _BETWEEN_HYPHENS = re.compile(f"[^{_HYPHENS}]+")
 _UNSEEN = re.compile(f"[{_ACCENTS}{_INVISIBLE}]")
 _LATIN_TWINS, _CYRILLIC_TWINS = "aceopxykABCEHKMOPTXY", "асеорхукАВСЕНКМОРТХУ"
 _TO_CYRILLIC = str.maketrans(_LATIN_TWINS + "ë", _CYRILLIC_TWINS + "ё")
-_TO_LATIN = str.maketrans(_CYRILLIC_TWINS, _LATIN_TWINS)
+TO_LATIN = str.maketrans(_CYRILLIC_TWINS, _LATIN_TWINS)
 _PLAIN = str.maketrans("ё\u2010\u2011’", "е--'")
 CYRILLIC = re.compile("[а-яё]", re.IGNORECASE)
 LATIN = re.compile("[a-z]", re.IGNORECASE)
@@ -80,4 +80,4 @@ def _one_alphabet(match: re.Match[str]) -> str:
         return letters
     if not LATIN.search(cyrillic := letters.translate(_TO_CYRILLIC)):
         return cyrillic
-    return letters if CYRILLIC.search(latin := letters.translate(_TO_LATIN)) else latin
+    return letters if CYRILLIC.search(latin := letters.translate(TO_LATIN)) else latin

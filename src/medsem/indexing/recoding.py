@@ -22,10 +22,9 @@ from medsem.thesaurus.store.systems import systems_of
 
 
 class _Stored(NamedTuple):
-    """The record's id is the review's number, and `fingerprint` shows that the number still means that review."""
+    """The record's id is the review's number."""
 
     record: Record
-    fingerprint: str
     mentions: Sequence[Mention]
 
 
@@ -39,6 +38,7 @@ def recode(
     for results in ordered_map(partial(_recode, model, coding), stored, workers_for(len(stale), workers)):
         with transaction(database):
             for fingerprint, annotation in results:
+                # Another run may have given the number to another review meanwhile.
                 update = "UPDATE reviews SET thesaurus = ? WHERE id = ? AND fingerprint = ? AND text = ?"
                 if database.execute(
                     update, (coding.version, int(annotation.id), fingerprint, annotation.text)
@@ -67,7 +67,7 @@ def _stored(database: sqlite3.Connection, review: int) -> Iterator[_Stored]:
         cells = ("", *(" ".join(cell.split()) for cell in json.loads(columns).values()))
         records = (Record(str(review), text, drug=cell) for cell in cells)
         if record := next((one for one in records if writer.fingerprint(one) == fingerprint), None):
-            yield _Stored(record, fingerprint, list(_mentions(database, review, text)))
+            yield _Stored(record, list(_mentions(database, review, text)))
 
 
 def _mentions(database: sqlite3.Connection, review: int, text: str) -> Iterator[Mention]:
@@ -92,4 +92,6 @@ def _recode(model: ModelFolder, coding: Coding, batch: Sequence[_Stored]) -> lis
     """Runs in a worker."""
     annotator = load_annotator(model)
     annotations = [annotator.recode(one.record, read_text(one.record.text), one.mentions) for one in batch]
-    return list(zip([one.fingerprint for one in batch], with_added_systems(annotations, coding), strict=True))
+    return list(
+        zip([writer.fingerprint(one.record) for one in batch], with_added_systems(annotations, coding), strict=True)
+    )

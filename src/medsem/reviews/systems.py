@@ -36,7 +36,7 @@ def _with_codes(annotation: Annotation, codes: Iterator[tuple[Code, ...]]) -> An
 
 def _is_brand(name: str, drug: str) -> bool:
     concept = starter_thesaurus().concepts[drug]
-    return name_key(name) not in (name_key(term) for term in concept.terms if term not in concept.brands)
+    return name_key(name) not in map(name_key, concept.generic_names)
 
 
 def _has_codes(mention: Mention) -> bool:

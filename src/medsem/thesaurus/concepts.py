@@ -32,6 +32,10 @@ class Concept:
         return next((one for one in self.references if one.system == system), None)
 
     @property
+    def generic_names(self) -> list[str]:
+        return [term for term in self.terms if term not in self.brands]
+
+    @property
     def mapped(self) -> str:
         """A drug's ATC code or a finding's ICD-10 code, if it has one."""
         reference = self.reference("atc" if self.kind == "drug" else "icd10")

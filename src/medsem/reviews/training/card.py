@@ -6,8 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from medsem.formats.files import replacing
-from medsem.models.cards import markdown_table
+from medsem.models.cards import markdown_table, megabytes, save_card, stated_terms
 from medsem.models.folder import ModelFolder
 from medsem.reviews.evaluation import labels_of
 from medsem.reviews.storage import load_tagger
@@ -20,7 +19,6 @@ _TIMED_TEXTS = 100
 
 def write_card(folder: ModelFolder, data: TrainingData, terms: str) -> None:
     tagger, training = load_tagger(folder), folder.settings["training"]
-    megabytes = sum((folder.path / name).stat().st_size for name in folder.checksums) / 1e6
     texts = [text.text for corpus in data.schemes.values() for text in corpus][:_TIMED_TEXTS]
     started = time.process_time()
     tagger.tag(texts)
@@ -39,21 +37,20 @@ def write_card(folder: ModelFolder, data: TrainingData, terms: str) -> None:
                     "Settings",
                     "; ".join(_setting(name, value) for name, value in training.items() if _is_set(name, value)),
                 ),
-                ("Files", f"{megabytes:.1f} MB; int8 ONNX"),
+                ("Files", f"{megabytes(folder):.1f} MB; int8 ONNX"),
                 ("Speed", f"{speed:,.0f} characters a second on one {platform.machine()} core, tagging only"),
             ],
         ),
         "## Training data",
         markdown_table(("File", "Scheme", "Texts", "Left out as held-out or repeated", "Mentions"), data.parts),
-        terms.strip() or "The data's terms of use were not stated.",
+        stated_terms(terms),
         "## Scores of the exported files",
         *_scores(folder, data),
         "## Limits",
         "A tag is not a diagnosis. The scores hold for texts like those above: other drug classes, sites and genres "
         "will score lower. The model gives overlapping or multi-range mentions only if its training data has them.",
     ]
-    with replacing(folder.path / "README.md") as draft:
-        draft.write_text("\n\n".join(sections) + "\n", "utf-8")
+    save_card(folder, sections)
 
 
 def _is_set(name: str, value: object) -> bool:

@@ -78,7 +78,7 @@ def code_of_concept(name: str, system: System | None, concept: Concept, atc: str
 
 def _is_ingredient(system: System, code: str, drug: Concept) -> bool:
     """A brand list may give an ingredient as a brand's synonym, which must not draw its other brands."""
-    generic = [words_of(term) for term in drug.terms if term not in drug.brands]
+    generic = [words_of(term) for term in drug.generic_names]
     terms = system.terms(code)
     return any(words_of(term.text) in generic for term in terms if term.is_preferred or term is terms[0])
 

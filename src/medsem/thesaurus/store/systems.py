@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 from medsem.errors import InputError
 from medsem.formats.database import Kind, reading
+from medsem.grammar.tokens import TO_LATIN
 from medsem.records import AnyPath
 from medsem.thesaurus.facts import Reference, Term
 
 STORE = Kind("thesaurus store", "thesauri.sqlite", b"msth", 1, Path(__file__).parent)
-_TWINS = str.maketrans("АВСЕНКМОРТХ", "ABCEHKMOPTX")
 
 
 class Node(NamedTuple):
@@ -92,7 +92,11 @@ class System:
         return self._column("SELECT successor FROM successors WHERE system = ? AND code = ?", code)
 
     def ancestors(self, code: str) -> list[str]:
-        return list(_reached(code, self.parents))
+        """Nearest first, and each once, since real hierarchies have cycles."""
+        line = [code]
+        for below in line:
+            line += [parent for parent in self.parents(below) if parent not in line]
+        return line[1:]
 
     def current(self, code: str) -> Node | None:
         """The concept that stands for this code today. One that was split, or dropped, stands for itself."""
@@ -118,7 +122,7 @@ def systems_of(version: str) -> set[str]:
 
 def latin_code(code: str) -> str:
     """Typed on a Russian keyboard, C43 begins with a Cyrillic letter."""
-    return code.upper().translate(_TWINS)
+    return code.upper().translate(TO_LATIN)
 
 
 def store_path(given: AnyPath | None, must_exist: bool = True) -> Path:
@@ -154,14 +158,3 @@ def unknown_system(name: str, known: Iterable[str]) -> InputError:
 
 def _listed(joined: str) -> list[str]:
     return joined.split("\t") if joined else []
-
-
-def _reached(start: str, step: Callable[[str], Iterable[str]]) -> Iterator[str]:
-    """Nearest first, and each once, since real hierarchies have cycles."""
-    queue, seen = [start], {start}
-    for code in queue:
-        for other in step(code):
-            if other not in seen:
-                seen.add(other)
-                queue.append(other)
-                yield other

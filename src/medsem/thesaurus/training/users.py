@@ -5,9 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from medsem.errors import InputError
-from medsem.formats.files import replacing
 from medsem.learning.folds import assign_folds
-from medsem.models.cards import markdown_table
+from medsem.models.cards import markdown_table, megabytes, save_card, stated_terms
 from medsem.models.folder import ModelFolder
 from medsem.thesaurus.evaluation import Verdict, judge
 from medsem.thesaurus.linking.model import LinkerModel
@@ -63,7 +62,6 @@ def write_card(
     folder: ModelFolder, data: Sequence[Sequence[object]], terms: str, scores: dict[str, dict[str, Any]]
 ) -> None:
     """`data` has a row for each source: its name, system, and number of phrases."""
-    megabytes = sum((folder.path / name).stat().st_size for name in folder.checksums) / 1e6
     rows = [
         (
             name,
@@ -75,12 +73,12 @@ def write_card(
     ]
     sections = [
         f"# Linker {folder.version}",
-        f"{megabytes:.1f} MB. "
+        f"{megabytes(folder):.1f} MB. "
         + "; ".join(f"{name.replace('_', '-')} {value}" for name, value in folder.settings["training"].items())
         + ".",
         "## Training data",
         markdown_table(("Source", "System", "Phrases"), data),
-        terms.strip() or "The data's terms of use were not stated.",
+        stated_terms(terms),
         "## Scores of the saved files",
         "In percent. Accuracy takes the best code always; the next two columns only codes that `link` gives by default."
         if rows
@@ -90,5 +88,4 @@ def write_card(
         "A code is not a diagnosis. Scores are calibrated for terms like those above. "
         "The files hold hashes of the training phrases, from which a guessed phrase can be confirmed.",
     ]
-    with replacing(folder.path / "README.md") as draft:
-        draft.write_text("\n\n".join(sections) + "\n", "utf-8")
+    save_card(folder, sections)
